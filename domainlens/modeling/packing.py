@@ -9,8 +9,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-_ITEMS_PER_BUCKET = 2048
-_MOST_PADDING = 0.25
+# The most items in a bucket, and the most padding in one of its rows. A CPU is fastest on what fits
+# its cache. A GPU waits on each call, so it gets few and large buckets, whatever their padding.
+_CPU_BUCKETS, _GPU_BUCKETS = (2048, 0.25), (16_384, 1.0)
 
 
 def group_ids(lengths: Tensor) -> Tensor:
@@ -26,8 +27,10 @@ def positions(lengths: Tensor) -> Tensor:
 
 def group_sum(values: Tensor, lengths: Tensor) -> Tensor:
     """[items, ...] -> [groups, ...]. An empty group sums to zero."""
-    totals = values.new_zeros(len(lengths), *values.shape[1:])
-    return totals.index_add_(0, group_ids(lengths), values)
+    # Added one at a time in 16 bits, a long group's later items would be rounded away.
+    wide = values.float() if values.dtype in (torch.float16, torch.bfloat16) else values
+    totals = wide.new_zeros(len(lengths), *values.shape[1:])
+    return totals.index_add_(0, group_ids(lengths), wide).to(values.dtype)
 
 
 def group_mean(values: Tensor, lengths: Tensor) -> Tensor:
@@ -89,26 +92,30 @@ def map_padded(
     Returns:
         [items, width], in the order of `values`.
     """
+    lengths = lengths.cpu()  # The buckets are laid out here, so that a GPU is waited for once.
     starts = lengths.cumsum(0) - lengths
-    outputs, places = [], []
-    for bucket in _buckets(lengths.tolist()):
-        steps = torch.arange(int(lengths[bucket[0]]), device=lengths.device)
+    outputs, rows, padded = [], lengths.new_empty(len(values)), 0
+    for bucket in _buckets(lengths.tolist(), *_CPU_BUCKETS if values.is_cpu else _GPU_BUCKETS):
+        steps = torch.arange(int(lengths[bucket[0]]))
         mask = steps < lengths[bucket, None]
         index = (starts[bucket, None] + steps) * mask
-        outputs.append(function(values[index], mask)[mask])
-        places.append(index[mask])
-    return torch.cat(outputs)[torch.cat(places).argsort()]
+        rows[index[mask]] = padded + mask.flatten().nonzero()[:, 0]
+        padded += mask.numel()
+        index, mask = (one.to(values.device, non_blocking=True) for one in (index, mask))
+        inputs = values.index_select(0, index.flatten()).unflatten(0, index.shape)
+        outputs.append(function(inputs, mask).flatten(0, 1))
+    return torch.cat(outputs).index_select(0, rows.to(values.device))
 
 
-def _buckets(lengths: list[int]) -> Iterator[list[int]]:
+def _buckets(lengths: list[int], size: int, padding: float) -> Iterator[list[int]]:
     """The indices of the groups that have items, longest first, in batches with little padding."""
     bucket: list[int] = []
     for group in sorted(range(len(lengths)), key=lambda group: -lengths[group]):
         if not lengths[group]:
             break
         longest = lengths[bucket[0]] if bucket else 0
-        full = (len(bucket) + 1) * longest > _ITEMS_PER_BUCKET
-        if full or lengths[group] < longest * (1 - _MOST_PADDING):
+        full = (len(bucket) + 1) * longest > size
+        if full or lengths[group] < longest * (1 - padding):
             yield bucket
             bucket = []
         bucket.append(group)

@@ -29,3 +29,9 @@ def test_padded_results_return_to_their_items():
 
     totals = packing.map_padded(running_total, torch.arange(1, 9), tensor([1, 5, 0, 2]))
     assert totals[:, 0].tolist() == [1, 2, 5, 9, 14, 20, 7, 15]
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"][: 1 + torch.cuda.is_available()])
+def test_a_long_sum_in_16_bits_keeps_its_later_items(device):
+    values = torch.ones(4096, dtype=torch.bfloat16, device=device)
+    assert packing.group_sum(values, tensor([4096], device=device)).item() == 4096

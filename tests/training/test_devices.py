@@ -110,11 +110,31 @@ def test_a_tracker_receives_the_loss_and_the_score(tmp_path):
     assert logged == [(1, ["loss"]), (2, ["loss", "macro_f1"])]
 
 
+TOLERANCES = [("float32", 1e-3), ("float16", 0.01), ("bfloat16", 0.05)]
+
+
 @cuda
-@pytest.mark.parametrize(("dtype", "tolerance"), [("float32", 1e-3), ("float16", 0.03)])
+@pytest.mark.parametrize(("dtype", "tolerance"), TOLERANCES)
+@pytest.mark.parametrize("text", [MIXED, f"{MIXED}\n\n" * 500], ids=["short", "long"])
 @pytest.mark.parametrize("task", ["domain-detection", "extractive-summarization"])
-def test_a_gpu_agrees_with_the_cpu(task, dtype, tolerance):
+def test_a_gpu_agrees_with_the_cpu(task, text, dtype, tolerance):
     on_gpu = pipeline(task, device="cuda", dtype=dtype)
     assert on_gpu.model.device.type == "cuda"
-    expected = pipeline(task, device="cpu")(MIXED)["scores"]
-    assert on_gpu(MIXED)["scores"] == pytest.approx(expected, abs=tolerance)
+    expected = pipeline(task, device="cpu")(text)["scores"]
+    assert on_gpu(text)["scores"] == pytest.approx(expected, abs=tolerance)
+
+
+@cuda
+@pytest.mark.parametrize(("dtype", "tolerance"), TOLERANCES)
+def test_a_named_encoder_follows_its_model_to_a_gpu(tmp_path, tiny_encoder, dtype, tolerance):
+    options = {"preset": "accurate", "encoder": tiny_encoder, "epochs": 1, "min_steps": 0}
+    train_detector(labelled_documents(32), tmp_path, validation=labelled_documents(8), **options)
+    text = labelled_documents(1, 1)[0]["text"]
+
+    def word_scores(**placement):
+        detect = pipeline("domain-detection", str(tmp_path), level="word", **placement)
+        [first, *_] = detect(text, domains=["sea", "space"])["sentences"]
+        return [score for word in first["words"] for score in word["scores"].values()]
+
+    expected = word_scores(device="cpu")
+    assert word_scores(device="cuda", dtype=dtype) == pytest.approx(expected, abs=2 * tolerance)
