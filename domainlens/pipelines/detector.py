@@ -12,7 +12,7 @@ from ..modeling.modeling_detnet import DetNetForDomainDetection
 from ..processing.document import Document
 from ..processing.domains import as_domains
 from ..processing.processing_detnet import DetNetProcessor
-from ..processing.words import Span, word_spans
+from ..processing.words import Span
 from .predictions import split
 
 _MOST_REMEMBERED = 10_000
@@ -68,7 +68,7 @@ class Detector:
         lengths = inputs["document_lengths"]
         words: list[Any] = [None] * len(documents)
         if with_words:
-            spans = [[word_spans(one) for one in document.sentences] for document in documents]
+            spans = [document.words for document in documents]
             counts = torch.tensor([len(sentence) for document in spans for sentence in document])
             scores = iter(split(output.word_scores, counts))
             words = [[(sentence, next(scores)) for sentence in document] for document in spans]

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import InputError
 from .sentences import sentence_spans
-from .words import Span, has_words
+from .words import Span, has_words, word_spans
 
 MAX_CHARACTERS = 10_000_000
 
@@ -24,6 +24,11 @@ class Document:
     @cached_property
     def sentences(self) -> list[str]:
         return [self.text[start:end] for start, end in self.spans]
+
+    @cached_property
+    def words(self) -> list[list[Span]]:
+        """The offsets of each sentence's words, counted in that sentence."""
+        return [word_spans(sentence) for sentence in self.sentences]
 
     @classmethod
     def from_sentences(cls, sentences: list[str], source: str | None = None) -> "Document":

@@ -8,7 +8,6 @@ import numpy as np
 from .document import Document
 from .domains import definition_sentences
 from .processing_base import SentenceProcessor, readable
-from .words import word_spans
 
 
 class DetNetProcessor(SentenceProcessor):
@@ -32,20 +31,20 @@ class DetNetProcessor(SentenceProcessor):
     ) -> dict[str, np.ndarray]:
         inputs = self._pack(documents)
         if return_words:
-            sentences = [sentence for document in documents for sentence in document.sentences]
-            inputs |= self._align_words(sentences, inputs["sentence_lengths"])
+            inputs |= self._align_words(documents, inputs["sentence_lengths"])
         return inputs
 
-    def _align_words(self, sentences: list[str], lengths: np.ndarray) -> dict[str, np.ndarray]:
+    def _align_words(self, documents: list[Document], lengths: np.ndarray) -> dict[str, np.ndarray]:
         """A word takes every token that overlaps it: in Chinese, one token can span two words."""
-        texts = [readable(sentence) for sentence in sentences]
+        texts = [readable(sentence) for document in documents for sentence in document.sentences]
+        spans = [sentence for document in documents for sentence in document.words]
         encodings: list[Any] = self._backend().encode_batch(texts, add_special_tokens=False)
         tokens: list[int] = []
         counts: list[int] = []
         starts = lengths.cumsum() - lengths
-        for sentence, encoding, start in zip(sentences, encodings, starts, strict=True):
+        for sentence, encoding, start in zip(spans, encodings, starts, strict=True):
             pieces = np.array(encoding.offsets, np.int64).reshape(-1, 2)
-            words = np.array(word_spans(sentence), np.int64).reshape(-1, 2)
+            words = np.array(sentence, np.int64).reshape(-1, 2)
             firsts = start + pieces[:, 1].searchsorted(words[:, 0], side="right")
             ends = start + pieces[:, 0].searchsorted(words[:, 1])
             for first, end in zip(firsts.tolist(), ends.tolist(), strict=True):
