@@ -6,8 +6,8 @@ from functools import partial
 from itertools import chain, islice
 
 from ..errors import InputError
+from ..io.columns import Row, find_column, missing_column
 from ..io.files import file_type
-from ..io.tables import Row, find_column, missing_column
 from .lines import Lines
 
 _LINES_ABOVE_HEADER = 40

@@ -14,8 +14,9 @@ import pyarrow
 from pyarrow import parquet
 
 from ..errors import InputError
+from ..io.columns import Row
 from ..io.files import file_type
-from ..io.tables import DELIMITED, JSON_LINES, Row, read_table
+from ..io.tables import DELIMITED, JSON_LINES, read_table
 from .delimited import delimited_records
 from .lines import Lines, open_lines
 

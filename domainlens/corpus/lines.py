@@ -11,8 +11,9 @@ from contextlib import contextmanager, suppress
 from typing import IO
 
 from ..errors import InputError
+from ..io.columns import Row
 from ..io.files import decode, file_type, open_bytes
-from ..io.tables import JSON_LINES, Row
+from ..io.tables import JSON_LINES
 
 _SAMPLE_BYTES = 1 << 18
 _OTHER_FIELDS = 1_000_000

@@ -25,7 +25,7 @@ def shared_pipeline(task: str, model: str, **options: Any) -> Any:
 
 def fingerprint(model: str) -> str:
     """A hash of the model's files, or the commit of a model on the Hub."""
-    folder = Path(locate(model))
+    folder = Path(locate(model)[0])
     if not folder.is_dir():
         return Path(str(cached_file(model, CONFIG_NAME))).parent.name
     digest = hashlib.sha256()

@@ -9,8 +9,8 @@ from typing import Any
 from datatrove.pipeline.base import PipelineStep
 
 from ..errors import InputError
+from ..io.columns import Row, find_column
 from ..io.documents import row_document
-from ..io.tables import Row, find_column
 from .entries import Entry, Reading, read_entries
 from .ledger import Counts, Ledger, shard_name
 from .models import one_thread

@@ -8,7 +8,7 @@ from typing import IO, Any
 import pyarrow
 from pyarrow import parquet
 
-from ..io.tables import Row
+from ..io.columns import Row
 
 _ROW_GROUP_BYTES = 1 << 22
 _UNFIT = (pyarrow.ArrowException, ValueError, OverflowError)

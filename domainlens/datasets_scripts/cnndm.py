@@ -9,8 +9,9 @@ from typing import NamedTuple
 from datasets import load_dataset
 
 from ..errors import InputError
+from ..io.columns import Row, find_column
 from ..io.files import file_type, read_text
-from ..io.tables import Row, find_column, is_table
+from ..io.tables import is_table
 from ..processing.sentences import plain
 from ..processing.words import has_words
 from .builder import CorpusBuilder, split_for

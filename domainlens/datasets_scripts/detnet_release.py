@@ -8,8 +8,8 @@ import regex
 from datasets import List
 
 from ..errors import InputError
+from ..io.columns import Row
 from ..io.files import read_text
-from ..io.tables import Row
 from .builder import TEXT, TEXTS, CorpusBuilder, split_for
 from .inputs import Input, as_inputs, files_in, named_split, progress
 

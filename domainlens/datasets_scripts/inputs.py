@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 from tqdm.auto import tqdm
 
 from ..errors import InputError
+from ..io.columns import Row, find_column
 from ..io.files import check_exists
 from ..io.references import as_text
-from ..io.tables import Row, find_column, is_table, read_table
+from ..io.tables import is_table, read_table
 from ..processing.document import as_document
 from ..processing.sentences import plain
 

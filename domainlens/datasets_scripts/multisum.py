@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import urlsplit
 
 from ..errors import InputError
-from ..io.tables import Row, is_table
+from ..io.columns import Row
+from ..io.tables import is_table
 from .builder import TEXT, CorpusBuilder, split_for
 from .inputs import Input, as_inputs, files_in, named_split, records, split_sentences, text_fields
 from .summaries import NO_TEXT, SUMMARY_COLUMNS, summary_row

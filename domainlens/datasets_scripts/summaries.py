@@ -2,7 +2,7 @@
 
 from datasets import List, Value
 
-from ..io.tables import Row
+from ..io.columns import Row
 from ..metrics.fragments import fragment_statistics
 from ..selection.oracle import greedy_oracle
 from .builder import TEXT, TEXTS

@@ -9,10 +9,11 @@ from random import Random
 from datasets import List
 
 from ..errors import InputError
+from ..io.columns import Row
 from ..io.datasets import Rows, open_splits
 from ..io.labels import LabelReader
 from ..io.references import as_text
-from ..io.tables import Row, is_table
+from ..io.tables import is_table
 from ..processing.domains import label_key
 from .builder import TEXT, TEXTS, CorpusBuilder
 from .inputs import Input, as_inputs, named_split, progress, split_sentences

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..errors import InputError, require_extra
-from ..io.tables import Row
+from ..io.columns import Row
 from ..processing.words import terms
 from ..selection.labels import choose_labels
 

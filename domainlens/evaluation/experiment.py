@@ -11,7 +11,8 @@ from random import Random
 from typing import Any
 
 from ..errors import InputError
-from ..io.tables import Row, is_table, read_table
+from ..io.columns import Row
+from ..io.tables import is_table, read_table
 from ..processing.document import as_document
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import tee
 from typing import Any
 
-from ..io.tables import Row
+from ..io.columns import Row
 from ..metrics.f1 import label_scores
 from ..metrics.rouge import mean_rouge, rouge
 from ..processing.document import as_document

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, require_extra
+from .columns import Row, find_column, missing_column
 from .files import check_exists, file_type
-from .tables import Row, find_column, is_table, missing_column, read_table
+from .tables import is_table, read_table
 
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..processing.document import MAX_CHARACTERS, check_size
+from .columns import Row, find_column, missing_column
 from .formats import read_document
 from .references import as_text
-from .tables import Row, find_column, is_table, missing_column, read_table
+from .tables import is_table, read_table
 
 logger = logging.getLogger(__name__)
 

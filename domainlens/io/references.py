@@ -10,9 +10,9 @@ from ..errors import InputError
 from ..processing.document import is_single_document
 from ..processing.sentences import plain
 from ..processing.words import has_words
+from .columns import Row
 from .datasets import Rows
 from .labels import LabelReader
-from .tables import Row
 
 logger = logging.getLogger(__name__)
 

@@ -7,11 +7,9 @@ from typing import Any
 
 from ..errors import InputError
 from ..processing.document import MAX_CHARACTERS
-from .columns import Row, find_column, missing_column
+from .columns import Row
 from .files import check_exists, file_type, read_lines
 from .spreadsheets import read_delimited, read_workbook
-
-__all__ = ["Row", "find_column", "missing_column"]
 
 JSON_LINES, DELIMITED = (".jsonl", ".ndjson"), (".csv", ".tsv")
 TABLE_TYPES = (*JSON_LINES, ".json", *DELIMITED, ".xlsx", ".parquet")

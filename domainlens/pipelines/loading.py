@@ -16,10 +16,10 @@ from ..errors import InputError
 logger = logging.getLogger(__name__)
 
 
-def locate(model: str) -> str:
-    """A bundled checkpoint's folder, or else `model` itself, once it is known to be one of ours."""
+def locate(model: str) -> tuple[str, DomainLensConfig]:
+    """A bundled checkpoint's folder, or else `model` itself, with its config."""
     if model in bundled_names():
-        return checkpoint(model)
+        model = checkpoint(model)
     hint = f"Give a model's folder, a Hub id, or one of: {', '.join(bundled_names())}."
     is_hub_id = model.count("/") == 1 and not Path(model).exists() and model[0].isalnum()
     if not is_hub_id and not Path(model, CONFIG_NAME).is_file():
@@ -33,18 +33,17 @@ def locate(model: str) -> str:
         raise InputError(f"Could not load {model!r}: {reason} {hint}") from error
     if not isinstance(config, DomainLensConfig):
         raise InputError(f"{model!r} is a {config.model_type} model, not one of ours. {hint}")
-    return model
+    return model, config
 
 
 def is_detector(model: str) -> bool:
-    return isinstance(AutoConfig.from_pretrained(locate(model)), DetNetConfig)
+    return isinstance(locate(model)[1], DetNetConfig)
 
 
 def load_pipeline(task: Any, model: str, dtype: str | None = None, **options: Any) -> Any:
     """Unlike `pipeline()` on a name, this does not bury a loading error in its traceback."""
-    place = locate(model)
-    config = AutoConfig.from_pretrained(place)
-    name, revision = config.encoder_name, config.encoder_revision
+    place, config = locate(model)
+    name, revision = str(config.encoder_name), config.encoder_revision
     if config.names_its_encoder and not try_to_load_from_cache(
         name, CONFIG_NAME, revision=revision
     ):

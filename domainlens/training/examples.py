@@ -11,7 +11,7 @@ import torch
 from datasets import Dataset, Features, List, Value
 from torch import Tensor
 
-from ..io.tables import Row
+from ..io.columns import Row
 from ..processing.processing_base import SentenceProcessor
 
 Example = dict[str, Any]

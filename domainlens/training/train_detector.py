@@ -13,10 +13,10 @@ from ..configuration.configuration_detnet import DetNetConfig
 from ..configuration.default_domains import DEFAULT_DOMAINS
 from ..configuration.presets import DETECTOR_PRESETS, resolve_preset
 from ..errors import InputError
+from ..io.columns import Row
 from ..io.domains_file import read_domains
 from ..io.labels import LabelReader
 from ..io.references import LabelledRows
-from ..io.tables import Row
 from ..modeling.modeling_detnet import DetNetForDomainDetection
 from ..processing.document import as_document
 from ..processing.domains import as_domains

@@ -10,8 +10,8 @@ from datasets import Dataset, List, Value
 from ..configuration.configuration_summarizer import SummarizerConfig
 from ..configuration.presets import SUMMARIZER_PRESETS, resolve_preset
 from ..errors import InputError
+from ..io.columns import Row
 from ..io.references import SummaryRows
-from ..io.tables import Row
 from ..modeling.modeling_summarizer import SummarizerForExtractiveSummarization
 from ..processing.document import as_document
 from ..processing.processing_summarizer import SummarizerProcessor, source_name
