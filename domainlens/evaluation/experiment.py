@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
@@ -22,7 +22,14 @@ def experiment_parser(description: str | None) -> ArgumentParser:
     parser.add_argument("--runs", type=Path, default=Path("runs"), help="where results are kept")
     parser.add_argument("--small", action="store_true", help="narrow models, short documents")
     parser.add_argument("--seed", type=int, default=0, help="of the networks' training")
+    parser.add_argument("--seeds", type=int, default=1, help="average this many, from --seed up")
     return parser
+
+
+def seeds_of(options: Namespace) -> range:
+    if options.seeds < 1:
+        raise InputError(f"--seeds must be at least 1, not {options.seeds}.")
+    return range(options.seed, options.seed + options.seeds)
 
 
 def split_files(corpus: Path, split: str) -> tuple[Path, ...]:

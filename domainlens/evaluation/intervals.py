@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+from scipy import stats
 
 from ..errors import InputError
 
@@ -37,6 +39,30 @@ def bootstrap(
     ]
     low, high = np.percentile(estimates, [2.5, 97.5])
     return Interval(float(statistic(*samples)), float(low), float(high))
+
+
+def seed_mean(statistic: Callable[..., float], *samples: np.ndarray) -> float:
+    """The mean of `statistic` over the training seeds, in samples of [rows, seeds, ...]."""
+    return float(np.mean(_by_seed(statistic, samples)))
+
+
+def across_seeds(statistic: Callable[..., float], *samples: np.ndarray) -> Interval:
+    """The `seed_mean`, in an interval for other test documents and other seeds together.
+
+    The bootstrap's margin and Student's, of the seeds' own figures, are added in quadrature.
+    Redrawing the seeds too would understate their spread, since there are so few.
+    """
+    rows = bootstrap(partial(seed_mean, statistic), *samples)
+    figures = _by_seed(statistic, samples)
+    if len(figures) == 1:
+        return rows
+    margin = stats.t.ppf(0.975, len(figures) - 1) * stats.sem(figures)
+    below, above = np.hypot([rows.value - rows.low, rows.high - rows.value], margin).tolist()
+    return Interval(rows.value, rows.value - below, rows.value + above)
+
+
+def _by_seed(statistic: Callable[..., float], samples: Sequence[np.ndarray]) -> list[float]:
+    return list(map(statistic, *(sample.swapaxes(0, 1) for sample in samples)))
 
 
 def label_counts(

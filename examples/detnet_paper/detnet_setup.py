@@ -1,6 +1,6 @@
 """The corpora, the systems and the scoring that the DetNet experiments share."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -12,10 +12,11 @@ from domainlens.evaluation.experiment import (
     print_table,
     read_split,
     remembered,
+    seeds_of,
     split_files,
     trained,
 )
-from domainlens.evaluation.intervals import bootstrap, label_counts
+from domainlens.evaluation.intervals import across_seeds, label_counts, seed_mean
 from domainlens.metrics.significance import approximate_randomization
 from domainlens.pipelines.loading import load_pipeline
 
@@ -68,9 +69,7 @@ class Corpus:
 
     def __init__(self, options, language, folder):
         self.language, self.folder, self.small = language, folder, options.small
-        self.overrides = (SMALL if self.small else {}) | (
-            {"seed": options.seed} if options.seed else {}
-        )
+        self.seeds = seeds_of(options)
         self.runs = options.runs / "detnet" / language
         self.baseline = cache(lambda system: BASELINES[system](self.documents("train")))
 
@@ -84,12 +83,14 @@ class Corpus:
                 return read_split(self.folder, split)
         return read_split(self.folder.with_name(f"{self.folder.name}-synthetic"), "test")
 
-    def pipeline(self, system, task="domain-detection"):
-        return load_pipeline(task, str(self.model(system)))
+    def pipeline(self, system, seed, task="domain-detection"):
+        return load_pipeline(task, str(self.model(system, seed)))
 
-    def model(self, system):
+    def model(self, system, seed):
         rows, preset = self.documents("train"), NETWORKS[system]
-        recipe = DETECTOR_PRESETS[preset] | self.overrides
+        recipe = DETECTOR_PRESETS[preset] | (SMALL if self.small else {})
+        if seed:
+            recipe["seed"] = seed
         labels = {label for row in rows for label in row["labels"]}
         if recipe.get("prior") and labels <= DEFAULT_DOMAINS.keys():
             known = CHINESE_DOMAINS if self.language == "zh" else DEFAULT_DOMAINS
@@ -97,7 +98,7 @@ class Corpus:
         validation = self.documents("validation")
         return trained(domainlens.train_detector, self.runs, rows, validation, preset, recipe)
 
-    def predictions(self, system, rows):
+    def predictions(self, system, seed, rows):
         """Each document's `labels`, and its `sentence_labels`."""
 
         def by_baseline():
@@ -113,21 +114,24 @@ class Corpus:
                     "labels": one["labels"],
                     "sentence_labels": [s["labels"] for s in one["sentences"]],
                 }
-                for one in self.pipeline(system)(rows)
+                for one in self.pipeline(system, seed)(rows)
             ]
 
         if system in NETWORKS:
-            return remembered(self.model(system) / "labels", rows, by_network)
+            return remembered(self.model(system, seed) / "labels", rows, by_network)
         inputs = self.documents("train"), rows
         return remembered(self.runs / BASELINES[system].__name__, inputs, by_baseline)
 
     def counts(self, system, rows):
-        """For `macro_f1`: of sentences if the rows label them, or else of whole documents."""
+        """[documents, seeds, ...]: of sentences if the rows label them, or else of documents."""
+        return np.stack([self._counts(system, seed, rows) for seed in self.seeds], axis=1)
+
+    def _counts(self, system, seed, rows):
         pairs = [
             (found["sentence_labels"], row["sentence_labels"])
             if row.get("sentence_labels")
             else ([found["labels"]], [row["labels"]])
-            for found, row in zip(self.predictions(system, rows), rows, strict=True)
+            for found, row in zip(self.predictions(system, seed, rows), rows, strict=True)
         ]
         domains = sorted({label for _, wanted in pairs for one in wanted for label in one})
         return np.array([label_counts(*pair, domains) for pair in pairs])
@@ -144,18 +148,19 @@ def corpora(options):
 
 def marked_column(counts, statistic):
     """Each system's score and interval, with a dagger if it differs from the best (p < 0.05)."""
-    best = max(counts.values(), key=statistic)
+    mean = partial(seed_mean, statistic)
+    best = max(counts.values(), key=mean)
     return [
-        f"{bootstrap(statistic, one):.1f}"
-        + "†" * (approximate_randomization(one, best, statistic) < 0.05)
+        f"{across_seeds(statistic, one):.1f}"
+        + "†" * (approximate_randomization(one, best, mean) < 0.05)
         for one in counts.values()
     ]
 
 
 def gap(counts, first, second, statistic):
     """By how much one system beats another, on the same resampled documents."""
-    both = np.stack([counts[first], counts[second]], axis=1)
-    return bootstrap(lambda rows: statistic(rows[:, 0]) - statistic(rows[:, 1]), both)
+    both = np.stack([counts[first], counts[second]], axis=2)
+    return across_seeds(lambda rows: statistic(rows[:, 0]) - statistic(rows[:, 1]), both)
 
 
 def print_comparison(title, columns, statistic):

@@ -33,8 +33,8 @@ parser.add_argument("--text", type=Path, default=Path(__file__).parents[1] / "sa
 parser.add_argument("--words", type=int, default=40, help="the length of each summary")
 options = parser.parse_args()
 corpus, text = corpora(options)["en"], options.text.read_text(encoding="utf-8")
-detected = corpus.pipeline("DetNet*")(text, level="word")
-summarize = corpus.pipeline("DetNet*", "domain-summarization")
+detected = corpus.pipeline("DetNet*", options.seed)(text, level="word")
+summarize = corpus.pipeline("DetNet*", options.seed, "domain-summarization")
 
 figure = Figure()
 axes, line, table = figure.add_axes((0, 0, 1, 1)), 0, []

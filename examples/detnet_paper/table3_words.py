@@ -28,13 +28,14 @@ def marked_labels(row):
     ]
 
 
-def predicted_labels(corpus, system, rows):
+def predicted_labels(corpus, system, seed, rows):
     """For each document, the labels of each word."""
-    if system not in BASELINES and corpus.pipeline(system).model.config.instances == "words":
-        results = corpus.pipeline(system)(rows, level="word")
+    detect = None if system in BASELINES else corpus.pipeline(system, seed)
+    if detect and detect.model.config.instances == "words":
+        results = detect(rows, level="word")
         return [[w["labels"] for s in one["sentences"] for w in s["words"]] for one in results]
     documents = []
-    for row, found in zip(rows, corpus.predictions(system, rows), strict=True):
+    for row, found in zip(rows, corpus.predictions(system, seed, rows), strict=True):
         documents.append([])
         for sentence, labels in zip(row["sentences"], found["sentence_labels"], strict=True):
             words = [sentence[start:end] for start, end in word_spans(sentence)]
@@ -58,8 +59,8 @@ if not (corpus := corpora(options).get(options.language)):
 rows = list(read_table(options.words, ["text"]))
 wanted = [marked_labels(row) for row in rows]
 rows = [{"text": row["text"], "sentences": as_document(row).sentences} for row in rows]
-counts = {
-    system: np.array([*map(word_counts, predicted_labels(corpus, system, rows), wanted)])
-    for system in SYSTEMS
-}
+counts = {}
+for system in SYSTEMS:
+    runs = (predicted_labels(corpus, system, seed, rows) for seed in corpus.seeds)
+    counts[system] = np.stack([[*map(word_counts, found, wanted)] for found in runs], axis=1)
 print_comparison("Table 3: F1 on words", {options.words.name: counts}, word_f1)

@@ -36,7 +36,7 @@ rows, lda = corpus.documents("validation"), corpus.baseline("L-LDA")
 seen = {word for row in rows for word in terms(row["text"])} & lda.vocabulary.keys()
 words = sorted(seen - ENGLISH_STOP_WORDS)
 columns = {
-    "DetNet*": detnet_words(corpus.pipeline("DetNet*"), rows),
+    "DetNet*": detnet_words(corpus.pipeline("DetNet*", corpus.seeds[0]), rows),
     "L-LDA, Eq. 17": top(dict(zip(words, lda.word_scores(words), strict=True)), lda.domains),
     # The paper's list is of frequent words, which is what Eq. 17 gives before it is normalised.
     "L-LDA, counts": top({word: lda.counts[lda.vocabulary[word]] for word in words}, lda.domains),

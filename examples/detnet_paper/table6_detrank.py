@@ -11,7 +11,7 @@ from detnet_setup import corpora, gap
 
 from domainlens.errors import DomainLensWarning
 from domainlens.evaluation.experiment import experiment_parser, print_table, remembered
-from domainlens.evaluation.intervals import bootstrap
+from domainlens.evaluation.intervals import across_seeds
 
 
 def every_sentence(rows, domain):
@@ -39,23 +39,28 @@ def percent(totals):
     return 100 * totals[:, 0].sum() / totals[:, 1].sum()
 
 
+def compare(corpus, seed):
+    """The `shares` of each method."""
+    rows, summarize = corpus.synthetic(), corpus.pipeline("DetNet*", seed, "domain-summarization")
+    methods = {
+        "whole document": every_sentence,
+        "TextRank": partial(ranked, summarize, steered=False),
+        "DetRank, as in the paper": partial(ranked, summarize),
+        "DetRank, this package's default": partial(ranked, summarize, exact=False),
+    }
+    domains = summarize.model.config.domains
+    return remembered(
+        corpus.model("DetNet*", seed) / "shares",
+        [rows, list(methods)],
+        lambda: {name: shares(choose, rows, domains) for name, choose in methods.items()},
+    )
+
+
 corpus = corpora(experiment_parser(__doc__).parse_args())["en"]
-rows, summarize = corpus.synthetic(), corpus.pipeline("DetNet*", "domain-summarization")
-methods = {
-    "whole document": every_sentence,
-    "TextRank": partial(ranked, summarize, steered=False),
-    "DetRank, as in the paper": partial(ranked, summarize),
-    "DetRank, this package's default": partial(ranked, summarize, exact=False),
-}
-domains = summarize.model.config.domains
-totals = remembered(
-    corpus.model("DetNet*") / "shares",
-    [rows, list(methods)],
-    lambda: {name: shares(choose, rows, domains) for name, choose in methods.items()},
-)
-totals = {name: np.array(one) for name, one in totals.items()}
+runs = [compare(corpus, seed) for seed in corpus.seeds]
+totals = {name: np.stack([run[name] for run in runs], axis=1) for name in runs[0]}
 table = [
-    [name, f"{bootstrap(percent, one):.1f}", f"{gap(totals, name, 'TextRank', percent):+.1f}"]
+    [name, f"{across_seeds(percent, one):.1f}", f"{gap(totals, name, 'TextRank', percent):+.1f}"]
     for name, one in totals.items()
 ]
 print_table("On-domain sentences, in percent", ["method", "share", "against TextRank"], table)

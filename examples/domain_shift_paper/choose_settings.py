@@ -8,7 +8,7 @@ import numpy as np
 from shift_setup import MULTISUM_LENGTH, Study, only, scores, shift_parser
 
 from domainlens.evaluation.experiment import print_table
-from domainlens.evaluation.intervals import bootstrap
+from domainlens.evaluation.intervals import across_seeds
 
 SEARCH = [
     ("paper-tag", "unknown_tag_rate", [0.1, 0.2, 0.5], {}),
@@ -31,12 +31,12 @@ chosen, table = {}, []
 for preset, name, values, fixed in SEARCH:
     results = {}
     for value in values:
-        model = study.model(preset, train, seen, **chosen, **fixed, **{name: value})
-        results[value] = [scores(model, rows, MULTISUM_LENGTH)[:, 0] for rows in (seen, unseen)]
+        model = study.system(preset, train, seen, **chosen, **fixed, **{name: value})
+        results[value] = [scores(model, rows, MULTISUM_LENGTH)[..., 0] for rows in (seen, unseen)]
     chosen[name] = max(results, key=lambda value: sum(map(np.mean, results[value])))
     for value, both in results.items():
         gaps = map(np.subtract, both, results[chosen[name]])
-        behind = bootstrap(lambda one, other: (one.mean() + other.mean()) / 2, *gaps)
+        behind = across_seeds(lambda one, other: (one.mean() + other.mean()) / 2, *gaps)
         verdict = "chosen" if value == chosen[name] else f"{behind:+.2f}"
         table.append([name, value, *(f"{one.mean():.2f}" for one in both), verdict])
 header = ["setting", "value", "training sources", left_out, "mean, against the best"]

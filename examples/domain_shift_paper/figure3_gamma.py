@@ -8,14 +8,14 @@ from domainlens.evaluation.experiment import print_table, save_figure
 options = shift_parser(__doc__).parse_args()
 study = Study(options)
 data = study.seen("train"), study.seen("validation")
-gammas = (0.0, 0.25) if options.small else (0.0, 0.25, 0.5, 0.75)
-models = {gamma: study.model("paper-meta", *data, meta_gamma=gamma) for gamma in gammas}
-models[1.0] = study.model("paper-tag", *data)  # Eq. 4 with gamma at 1 is Tag's loss.
+gammas = (0.0, 0.25, 0.5, 0.75)
+models = {gamma: study.system("paper-meta", *data, meta_gamma=gamma) for gamma in gammas}
+models[1.0] = study.system("paper-tag", *data)  # Eq. 4 with gamma at 1 is Tag's loss.
 
 figure, columns = Figure(figsize=(9, 2.8), layout="constrained"), {}
 panels = figure.subplots(1, 3, sharey=True)
 for axes, (setting, test) in zip(panels, study.settings().items(), strict=True):
-    results = {gamma: scores(model, *test).mean(axis=1) for gamma, model in models.items()}
+    results = {gamma: scores(model, *test).mean(axis=2) for gamma, model in models.items()}
     gaps = [mean(one - results[1.0]) for one in results.values()]
     columns[setting] = [
         f"{one.mean():.2f}" + (f", {gap:+.2f}" if gamma < 1 else "")

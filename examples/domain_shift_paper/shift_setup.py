@@ -1,5 +1,7 @@
 """The corpora, the summarizers and the scoring that the domain-shift experiments share."""
 
+from functools import partial
+
 import numpy as np
 
 import domainlens
@@ -9,9 +11,10 @@ from domainlens.evaluation.experiment import (
     read_split,
     remembered,
     sample,
+    seeds_of,
     trained,
 )
-from domainlens.evaluation.intervals import bootstrap
+from domainlens.evaluation.intervals import across_seeds
 from domainlens.metrics.rouge import rouge
 from domainlens.pipelines.loading import load_pipeline
 from domainlens.processing.document import as_document
@@ -51,6 +54,8 @@ class Study:
         built = options.data / "multisum"
         self.multisum = built if built.is_dir() else options.data / "publications"
         self.cnndm = options.data / "cnndm"
+        self.seeds = seeds_of(options)
+        self.lead = [None] * len(self.seeds)
 
     def read(self, corpus, split):
         return read_split(corpus, split, SMALL_SENTENCES if self.options.small else None)
@@ -69,27 +74,28 @@ class Study:
             "cross-dataset": (cross, CNNDM_LENGTH),
         }
 
-    def model(self, preset, rows, validation, **overrides):
+    def system(self, preset, rows, validation, **overrides):
+        """A model for each seed."""
         options = self.options
         recipe = SUMMARIZER_PRESETS[preset] | (SMALL if options.small else {}) | overrides
-        recipe["seed"] = options.seed
         if "encoder_name" in recipe and (options.encoder or options.small):
             recipe["encoder_name"] = options.encoder or SMALL_ENCODER
         validation = sample(validation, SMALL_VALIDATION if options.small else None)
-        return trained(domainlens.train_summarizer, self.runs, rows, validation, preset, recipe)
+        train = partial(trained, domainlens.train_summarizer, self.runs, rows, validation, preset)
+        return [train(recipe | {"seed": seed}) for seed in self.seeds]
 
     def panels(self, systems, rows, validation):
-        """Yield a title, each system's model, and how many test documents to use.
+        """Yield a title, each system's models, and how many test documents to use.
 
         With --small, BERT can read only a sample, so all systems are trained again on that.
         """
         if not self.options.small:
-            yield "", {name: self.model(p, rows, validation) for name, p in systems.items()}, None
+            yield "", {name: self.system(p, rows, validation) for name, p in systems.items()}, None
             return
         plain = {name: preset for name, preset in systems.items() if "bert" not in preset}
-        yield "", {name: self.model(p, rows, validation) for name, p in plain.items()}, None
+        yield "", {name: self.system(p, rows, validation) for name, p in plain.items()}, None
         few = sample(rows, BERT_TRAIN), sample(validation, BERT_VALIDATION)
-        models = {name: self.model(preset, *few) for name, preset in systems.items()}
+        models = {name: self.system(preset, *few) for name, preset in systems.items()}
         yield f", trained on {len(few[0]):,} documents", models, BERT_TEST
 
 
@@ -116,8 +122,9 @@ def rouge_of(chosen, rows):
     return np.array([list(one.values()) for one in scores])
 
 
-def scores(model, rows, length):
-    return rouge_of(choices(model, rows, length), rows)
+def scores(system, rows, length):
+    """[documents, seeds, 3]."""
+    return np.stack([rouge_of(choices(model, rows, length), rows) for model in system], axis=1)
 
 
 def by_source(rows):
@@ -131,4 +138,5 @@ def only(source, rows):
 
 
 def mean(values):
-    return bootstrap(np.mean, values)
+    """Of [documents, seeds]."""
+    return across_seeds(np.mean, values)

@@ -1,10 +1,11 @@
 """The domain-shift paper's Section 2.2: can an article's source be told from its text?"""
 
 import numpy as np
-from shift_setup import Study, by_source, mean, shift_parser
+from shift_setup import Study, by_source, shift_parser
 
 from domainlens.evaluation.baselines import Major, TfidfSvm
 from domainlens.evaluation.experiment import print_table, remembered
+from domainlens.evaluation.intervals import bootstrap
 
 study = Study(shift_parser(__doc__).parse_args())
 train, test = (study.read(study.multisum, split) for split in ("train", "test"))
@@ -23,7 +24,6 @@ def best_guesses():
 groups, table = by_source(test), []
 for name, guesses in remembered(study.runs / "sources", [labelled, texts], best_guesses).items():
     right = 100 * (sources == guesses)
-    table.append(
-        [name, f"{mean(right):.1f}", *(f"{right[at].mean():.1f}" for at in groups.values())]
-    )
+    each = [f"{right[at].mean():.1f}" for at in groups.values()]
+    table.append([name, f"{bootstrap(np.mean, right):.1f}", *each])
 print_table("Accuracy, in percent", ["classifier", "all", *groups], table)

@@ -3,11 +3,18 @@
 from collections import Counter
 
 import numpy as np
-from shift_setup import MULTISUM_LENGTH, Study, mean, only, rouge_of, shift_parser
+from shift_setup import MULTISUM_LENGTH, Study, only, rouge_of, shift_parser
 
 from domainlens.evaluation.experiment import print_table, read_split, split_files
+from domainlens.evaluation.intervals import bootstrap
 from domainlens.metrics.fragments import fragment_statistics
 from domainlens.selection.oracle import greedy_oracle
+
+
+def rouge_cell(scores):
+    first, second, longest = scores.T
+    return f"{bootstrap(np.mean, first):.1f} / {second.mean():.1f} / {longest.mean():.1f}"
+
 
 corpus = Study(shift_parser(__doc__).parse_args()).multisum
 table = []
@@ -30,10 +37,7 @@ for suffix in ("", "-unseen"):
                 source + " (unseen)" * bool(suffix),
                 " / ".join(f"{size[source]:,}" for size in sizes),
                 *(f"{measure:.2f}" for measure in measures),
-                *(
-                    f"{mean(one[:, 0]):.1f} / {one[:, 1].mean():.1f} / {one[:, 2].mean():.1f}"
-                    for one in (lead, oracle)
-                ),
+                *map(rouge_cell, (lead, oracle)),
             ]
         )
 header = ["source", "train / validation / test", "coverage", "density", "compression"]

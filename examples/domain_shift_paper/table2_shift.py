@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from shift_setup import MULTISUM_LENGTH, Study, by_source, mean, only, scores, shift_parser
 
 from domainlens.evaluation.experiment import print_table, save_figure, split_files
-from domainlens.evaluation.intervals import bootstrap
+from domainlens.evaluation.intervals import across_seeds
 
 options = shift_parser(__doc__).parse_args()
 study = Study(options)
@@ -22,12 +22,12 @@ for suffix in ("", "-unseen"):
             study.read(study.multisum, s + suffix) for s in ("train", "validation")
         )
         for source in by_source(train):
-            models[source] = study.model(
+            models[source] = study.system(
                 "paper-basic", only(source, train), only(source, validation)
             )
 
-results = {name: scores(model, test, MULTISUM_LENGTH)[:, 0] for name, model in models.items()}
-lead, groups = scores(None, test, MULTISUM_LENGTH)[:, 0], by_source(test)
+results = {name: scores(model, test, MULTISUM_LENGTH)[..., 0] for name, model in models.items()}
+lead, groups = scores(study.lead, test, MULTISUM_LENGTH)[..., 0], by_source(test)
 gaps = {
     (row, column): (results[row] - results.get(column, lead))[groups[column]]
     for row in models
@@ -47,8 +47,11 @@ names = [name if name in models else f"{name} (vs Lead)" for name in columns]
 table = [[row, *(cell(row, column) for column in columns)] for row in models]
 print_table("Table 2. †: the 95% interval leaves out 0", ["trained on", *names], table)
 shifts = [np.mean([gaps[row, one] for row in models if row != one], axis=0) for one in models]
-overall = bootstrap(lambda *samples: np.mean([one.mean() for one in samples]), *shifts)
-print(f"\nMean change from training on another source: {overall:+.2f}")
+overall = across_seeds(lambda *samples: np.mean([one.mean() for one in samples]), *shifts)
+between = [cells[row, column] for row in models for column in models if row != column]
+losses, gains = sum(gap.high < 0 for gap in between), sum(gap.low > 0 for gap in between)
+print(f"\nOf {len(between)} pairs of training sources, {losses} lose and {gains} gain.")
+print(f"Mean change from training on another source: {overall:+.2f}")
 
 values = np.array([[cells[row, column].value for column in columns] for row in models])
 figure = Figure(figsize=(0.8 * len(columns) + 1.5, 0.55 * len(models) + 0.8))

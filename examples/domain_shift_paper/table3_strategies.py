@@ -4,7 +4,7 @@ import numpy as np
 from shift_setup import Study, by_source, mean, scores, shift_parser
 
 from domainlens.evaluation.experiment import print_table, sample
-from domainlens.evaluation.intervals import bootstrap
+from domainlens.evaluation.intervals import across_seeds
 
 SYSTEMS = {"Basic": "paper-basic", "BERT": "paper-bert", "Tag": "paper-tag", "Meta": "paper-meta"}
 
@@ -21,17 +21,17 @@ def change_in_delta_r(inside, outside):
 def report(title, models, settings):
     table, gains, results = [], [], {}
     for setting, (rows, length) in settings.items():
-        found = {name: scores(model, rows, length)[:, 0] for name, model in models.items()}
+        found = {name: scores(model, rows, length)[..., 0] for name, model in models.items()}
         results[setting] = found
         for source, at in by_source(rows).items():
             table.append([source, *(f"{one[at].mean():.2f}" for one in found.values())])
         table.append([f"**{setting}**", *(f"{mean(one):.2f}" for one in found.values())])
         gains.append([setting, *(f"{mean(found[n] - found['Basic']):+.2f}" for n in others(found))])
     both = results["in-domain"], results["out-of-domain"]
-    deltas = [bootstrap(delta_r, *(one[name] for one in both)) for name in models]
+    deltas = [across_seeds(delta_r, *(one[name] for one in both)) for name in models]
     table.append(["**ΔR**", *(f"{delta:.2f}" for delta in deltas)])
-    paired = [[np.stack([one[n], one["Basic"]], axis=1) for one in both] for n in others(models)]
-    gains.append(["ΔR", *(f"{bootstrap(change_in_delta_r, *one):+.2f}" for one in paired)])
+    paired = [[np.stack([one[n], one["Basic"]], axis=2) for one in both] for n in others(models)]
+    gains.append(["ΔR", *(f"{across_seeds(change_in_delta_r, *one):+.2f}" for one in paired)])
     print_table(f"Table 3: ROUGE-1{title}", ["", *models], table)
     print_table("Against Basic", ["", *others(models)], gains)
 
@@ -43,4 +43,4 @@ def others(systems):
 study = Study(shift_parser(__doc__).parse_args())
 for title, models, size in study.panels(SYSTEMS, study.seen("train"), study.seen("validation")):
     tests = {name: (sample(rows, size), n) for name, (rows, n) in study.settings().items()}
-    report(title, {"Lead": None} | models, tests)
+    report(title, {"Lead": study.lead} | models, tests)

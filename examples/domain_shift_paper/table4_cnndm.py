@@ -20,14 +20,14 @@ train = sample(train, SMALL_TRAIN if options.small else None)
 for title, models, size in study.panels(SYSTEMS, train, validation):
     rows = sample(test, size)
     results = {
-        name: scores(m, rows, CNNDM_LENGTH) for name, m in ({"Lead-3": None} | models).items()
+        name: scores(m, rows, CNNDM_LENGTH) for name, m in ({"Lead-3": study.lead} | models).items()
     }
     table = [
         [
             name,
-            f"{mean(one[:, 0]):.2f}",
-            *(f"{value:.2f}" for value in one.mean(axis=0)[1:]),
-            "" if name == "Basic" else f"{mean((one - results['Basic'])[:, 0]):+.2f}",
+            f"{mean(one[..., 0]):.2f}",
+            *(f"{value:.2f}" for value in one.mean(axis=(0, 1))[1:]),
+            "" if name == "Basic" else f"{mean((one - results['Basic'])[..., 0]):+.2f}",
         ]
         for name, one in results.items()
     ]

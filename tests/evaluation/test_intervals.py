@@ -1,10 +1,18 @@
+from dataclasses import astuple
+
 import numpy as np
 import pytest
 from scipy import stats
 from sklearn.metrics import f1_score
 
 from domainlens.errors import InputError
-from domainlens.evaluation.intervals import Interval, bootstrap, label_counts, macro_f1
+from domainlens.evaluation.intervals import (
+    Interval,
+    across_seeds,
+    bootstrap,
+    label_counts,
+    macro_f1,
+)
 from domainlens.evaluation.word_f1 import word_counts, word_f1
 
 
@@ -26,6 +34,28 @@ def test_columns_stay_paired():
     gap = bootstrap(lambda rows: (rows[:, 0] - rows[:, 1]).mean(), pairs)
     assert gap == Interval(1, 1, 1)
     assert f"{gap:+.1f}" == "+1.0 [+1.0, +1.0]"
+
+
+def test_seeds_alone_give_students_interval():
+    figures = np.array([1.0, 2.5, 4.0, 3.0])
+    found = across_seeds(np.mean, np.tile(figures, (30, 1)))
+    expected = stats.ttest_1samp(figures, 0).confidence_interval()
+    assert (found.value, found.low, found.high) == pytest.approx((2.625, *expected))
+
+
+@pytest.mark.parametrize("seeds", [1, 3])
+def test_seeds_that_agree_leave_the_bootstraps_interval(seeds):
+    values = np.random.default_rng(0).exponential(size=50)
+    found = across_seeds(np.mean, np.tile(values[:, None], seeds))
+    assert astuple(found) == pytest.approx(astuple(bootstrap(np.mean, values)))
+
+
+def test_the_margins_of_documents_and_seeds_add_in_quadrature():
+    documents, seeds = np.random.default_rng(0).normal(size=(40, 1)), np.array([[-0.1, 0, 0.1]])
+    apart = [across_seeds(np.mean, one) for one in (documents, seeds)]
+    together = across_seeds(np.mean, documents + seeds)
+    margins = [one.high - one.value for one in apart]
+    assert together.high - together.value == pytest.approx(np.linalg.norm(margins))
 
 
 def test_an_empty_sample_is_refused():

@@ -52,8 +52,8 @@ def test_every_script_runs_and_reuses_its_runs(tmp_path, monkeypatch, capsys, ti
         for name, value in {"epochs": 1, "min_steps": 0, "validations": 1}.items():
             monkeypatch.setitem(small, name, value)
 
-    def run(script):
-        arguments = ["--data", data, "--runs", tmp_path / "runs", "--small"]
+    def run(script, *flags):
+        arguments = ["--data", data, "--runs", tmp_path / "runs", "--small", *flags]
         if script.parent.name == "domain_shift_paper":
             arguments += ["--encoder", tiny_encoder]
         if script.stem == "table3_words":
@@ -67,6 +67,11 @@ def test_every_script_runs_and_reuses_its_runs(tmp_path, monkeypatch, capsys, ti
     assert len(list(tmp_path.glob("runs/figures/*.png"))) == 4
     # L-LDA labels all three words, and the one that is marked rightly.
     assert "| L-LDA | 50.0 " in printed[EXAMPLES / "detnet_paper/table3_words.py"]
+
+    for name in ("detnet_paper/table6_detrank.py", "domain_shift_paper/table2_shift.py"):
+        models = len(list(tmp_path.rglob("validations-*")))
+        assert "nan" not in run(EXAMPLES / name, "--seeds", 2)
+        assert len(list(tmp_path.rglob("validations-*"))) > models
 
     for trainer in ("train_detector", "train_summarizer"):
         monkeypatch.setattr(domainlens, trainer, lambda *_, **__: pytest.fail("Trained twice."))
