@@ -49,13 +49,15 @@ class _Graph:
 
 @torch.no_grad()
 def bert_graph(encoder: Any, averaged_layers: int) -> ModelProto:
-    """From `embeddings` [sentences, tokens, width] and an additive `mask` to word vectors."""
-    graph, states, outputs = _Graph(), "embeddings", ["embeddings"]
+    """From `embeddings` [sentences, tokens, width], never padded, and `places` to word vectors."""
+    graph = _Graph()
+    states = graph.add_and_norm("embeddings", "places", encoder.embeddings.LayerNorm)
+    outputs = [states]
     for layer in encoder.encoder.layer:
         own, merge = layer.attention.self, layer.attention.output
         projected = [graph.linear(states, part) for part in (own.query, own.key, own.value)]
         heads = encoder.config.num_attention_heads
-        attended = graph.add("Attention", *projected, "mask", q_num_heads=heads, kv_num_heads=heads)
+        attended = graph.add("Attention", *projected, q_num_heads=heads, kv_num_heads=heads)
         states = graph.add_and_norm(graph.linear(attended, merge.dense), states, merge.LayerNorm)
         expanded = graph.fused("Gelu", graph.linear(states, layer.intermediate.dense))
         contracted = graph.linear(expanded, layer.output.dense)
@@ -66,9 +68,7 @@ def bert_graph(encoder: Any, averaged_layers: int) -> ModelProto:
     shape = ["sentences", "tokens", encoder.config.hidden_size]
     inputs = [
         helper.make_tensor_value_info("embeddings", TensorProto.FLOAT, shape),
-        helper.make_tensor_value_info(
-            "mask", TensorProto.FLOAT, ["sentences", 1, "tokens", "tokens"]
-        ),
+        helper.make_tensor_value_info("places", TensorProto.FLOAT, shape[1:]),
     ]
     output = helper.make_tensor_value_info(states, TensorProto.FLOAT, shape)
     return helper.make_model(

@@ -1,9 +1,14 @@
 """Run a model's Hub encoder in ONNX Runtime, in 8 bits."""
 
 import copy
+import math
 import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 import onnxruntime
 import torch
 from huggingface_hub import cached_assets_path
@@ -17,11 +22,16 @@ Model = TypeVar("Model", bound=DomainLensPreTrainedModel)
 
 _SUPPORTED = ("bert", "roberta", "xlm-roberta")
 # Part of a cached graph's name: raise it whenever `bert_graph` changes.
-_GRAPH_VERSION = 1
+_GRAPH_VERSION = 2
+# What a core's cache holds. No sentence is longer.
+_TOKENS_PER_BATCH = 256
 
 
 class OnnxRuntime:
-    """The encoder's layers. Its embeddings, most of its weights and little work, stay in torch."""
+    """Encodes sentences of one length together, so with no padding, and a batch on each core.
+
+    ONNX Runtime's own threads would wait for each other after every operator, and for torch's.
+    """
 
     def __init__(self, encoder: HubEncoder) -> None:
         config = encoder.encoder.config
@@ -30,34 +40,59 @@ class OnnxRuntime:
                 f"The onnx backend runs {', '.join(_SUPPORTED)} encoders with GELU, "
                 f"not this {config.model_type}. Use the torch backend."
             )
-        path = (
-            cached_assets_path("domainlens", "onnx") / f"{encoder.version()}-{_GRAPH_VERSION}.onnx"
-        )
-        if not path.exists():
-            from .onnx_graph import bert_graph
-
-            graph = bert_graph(encoder.encoder, encoder.config.encoder_layers)
-            partial = path.with_suffix(f".{os.getpid()}")
-            partial.write_bytes(graph.SerializeToString())
-            partial.replace(path)
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = torch.get_num_threads()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # It would keep a plan for every shape.
         # Higher levels fuse the layer norms into an operator that is ten times slower.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        self.session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-        self.embeddings: Any = encoder.encoder.embeddings
+        self.session = onnxruntime.InferenceSession(
+            _converted(encoder), options, ["CPUExecutionProvider"]
+        )
+        self.markers: Any = encoder.config.encoder_markers
+        # Most of the weights and little of the work, so the graph holds no second copy of them.
+        tables: Any = encoder.encoder.embeddings
+        self.words = _as_array(tables.word_embeddings.weight)
+        first = 0 if config.model_type == "bert" else config.pad_token_id + 1
+        self.places = _as_array(
+            tables.position_embeddings.weight[first:] + tables.token_type_embeddings.weight[0]
+        )
 
-    def __call__(self, input_ids: Tensor, mask: Tensor) -> Tensor:
-        embeddings = self.embeddings(input_ids).detach()
-        inputs = {
-            "embeddings": embeddings.float().cpu().numpy(),
-            "mask": torch.where(mask, 0.0, -1e4)[:, None, None]
-            .repeat(1, 1, mask.shape[1], 1)
-            .cpu()
-            .numpy(),
-        }
-        return torch.from_numpy(self.session.run(None, inputs)[0]).to(embeddings)
+    def __call__(self, input_ids: Tensor, lengths: Tensor) -> Tensor:
+        ids = input_ids.cpu().numpy()
+        vectors = np.empty((len(ids), self.words.shape[1]), np.float32)
+
+        def encode(tokens: np.ndarray) -> None:
+            marked = np.pad(ids[tokens], [(0, 0), (1, 1)], constant_values=[(0, 0), self.markers])
+            inputs = {"embeddings": self.words[marked], "places": self.places[: marked.shape[1]]}
+            vectors[tokens] = self.session.run(None, inputs)[0][:, 1:-1]
+
+        with ThreadPoolExecutor(torch.get_num_threads()) as threads:
+            list(threads.map(encode, _even_batches(lengths.cpu().numpy())))
+        return torch.from_numpy(vectors)
+
+
+def _converted(encoder: HubEncoder) -> Path:
+    path = cached_assets_path("domainlens", "onnx") / f"{encoder.version()}-{_GRAPH_VERSION}.onnx"
+    if not path.exists():
+        from .onnx_graph import bert_graph
+
+        graph = bert_graph(encoder.encoder, encoder.config.encoder_layers)
+        partial = path.with_suffix(f".{os.getpid()}")
+        partial.write_bytes(graph.SerializeToString())
+        partial.replace(path)
+    return path
+
+
+def _as_array(weights: Tensor) -> np.ndarray:
+    return weights.detach().float().cpu().numpy()
+
+
+def _even_batches(lengths: np.ndarray) -> Iterator[np.ndarray]:
+    """Batches of sentences of one length, as the indices of their tokens: [sentences, tokens]."""
+    starts = lengths.cumsum() - lengths
+    for length in np.unique(lengths[lengths > 0]):
+        tokens = starts[lengths == length, None] + np.arange(length)
+        yield from np.array_split(tokens, math.ceil(tokens.size / _TOKENS_PER_BATCH))
 
 
 def with_onnx_encoder(model: Model) -> Model:

@@ -67,7 +67,7 @@ class HubEncoder(nn.Module):
     outside the module tree, where neither saving nor loading looks for its weights.
 
     Attributes:
-        runtime: Something faster to run in the encoder's place: ids and a mask to word vectors.
+        runtime: What runs faster in the encoder's place: packed ids and lengths to vectors.
     """
 
     encoder: PreTrainedModel
@@ -118,7 +118,10 @@ class HubEncoder(nn.Module):
     def forward(self, input_ids: Tensor, sentence_lengths: Tensor) -> Tensor:
         if not hasattr(self, "encoder"):
             self.fetch()
-        return map_padded(self._encode, input_ids, windows(sentence_lengths, LONGEST_SENTENCE))
+        lengths = windows(sentence_lengths, LONGEST_SENTENCE)
+        if self.runtime is not None:
+            return self.runtime(input_ids, lengths).to(input_ids.device, self.encoder.dtype)
+        return map_padded(self._encode, input_ids, lengths)
 
     def sentence_means(self, input_ids: Tensor, sentence_lengths: Tensor) -> Tensor:
         parts = [
@@ -151,14 +154,11 @@ class HubEncoder(nn.Module):
         marked = functional.pad(input_ids.masked_fill(~mask, closing), (0, 1), value=closing)
         marked = functional.pad(marked, (1, 0), value=opening)
         mask = functional.pad(mask, (2, 0), value=True)
-        return (self.runtime or self._run)(marked, mask)[:, 1:-1]
-
-    def _run(self, input_ids: Tensor, mask: Tensor) -> Tensor:
         depth = self.config.encoder_layers
-        output = self.encoder(input_ids, attention_mask=mask, output_hidden_states=depth > 1)
+        output = self.encoder(marked, attention_mask=mask, output_hidden_states=depth > 1)
         if depth > 1:
-            return torch.stack(output.hidden_states[-depth:]).mean(0)
-        return output.last_hidden_state
+            return torch.stack(output.hidden_states[-depth:]).mean(0)[:, 1:-1]
+        return output.last_hidden_state[:, 1:-1]
 
 
 def distinct_tokens(input_ids: Tensor) -> tuple[Tensor, Tensor]:

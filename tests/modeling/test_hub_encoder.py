@@ -1,10 +1,11 @@
 import pytest
 import torch
 from toys import TINY_SUMMARIZER, labelled_documents, summarized_documents
-from transformers import AutoModel, AutoTokenizer, pipeline
+from transformers import AutoConfig, AutoModel, AutoTokenizer, pipeline
 
 import domainlens
 from domainlens.modeling import onnx_graph
+from domainlens.modeling.onnx_runtime import OnnxRuntime
 from domainlens.modeling.word_encoders import HubEncoder
 
 QUICK = {"epochs": 1, "min_steps": 2, "validations": 0}
@@ -83,6 +84,31 @@ def test_onnx_stays_near_torch_and_is_converted_once(detector, monkeypatch):
     assert scores(reference) == expected
     monkeypatch.delattr(onnx_graph, "bert_graph")
     assert scores(pipeline("domain-detection", model=detector, backend="onnx")) == found
+
+
+@pytest.mark.parametrize("averaged", [1, 2])
+@pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta"])
+@torch.no_grad()
+def test_onnx_gives_each_token_its_own_vector(kind, averaged):
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+    stored = AutoConfig.for_model(kind, vocab_size=50, num_hidden_layers=2, **sizes)
+    config = domainlens.DetNetConfig(
+        word_encoder="hub",
+        encoder_name=kind,
+        encoder_config=stored.to_dict(),
+        encoder_markers=[2, 3],
+        encoder_layers=averaged,
+    )
+    torch.manual_seed(0)
+    encoder = HubEncoder(config).eval()
+    for name, weights in encoder.named_parameters():
+        if name.endswith("bias"):
+            weights.normal_(std=0.1)
+    lengths = torch.tensor([3, 600, 1, 0, *[7] * 100, 3])
+    input_ids = torch.randint(4, 50, [int(lengths.sum())])
+    expected = encoder(input_ids, lengths)
+    encoder.runtime = OnnxRuntime(encoder)
+    assert 0 < (encoder(input_ids, lengths) - expected).abs().max() < 0.02
 
 
 def test_an_unknown_backend_lists_the_choices(detector):
