@@ -12,7 +12,7 @@ import numpy as np
 import onnxruntime
 import torch
 from huggingface_hub import cached_assets_path
-from torch import Tensor
+from torch import Tensor, nn
 
 from ..errors import InputError
 from .modeling_base import DomainLensPreTrainedModel
@@ -72,7 +72,8 @@ class OnnxRuntime:
 
 
 def _converted(encoder: HubEncoder) -> Path:
-    path = cached_assets_path("domainlens", "onnx") / f"{encoder.version()}-{_GRAPH_VERSION}.onnx"
+    name = f"{encoder.version()}-{encoder.encoder.dtype}-{_GRAPH_VERSION}.onnx"
+    path = cached_assets_path("domainlens", "onnx") / name
     if not path.exists():
         from .onnx_graph import bert_graph
 
@@ -102,7 +103,8 @@ def with_onnx_encoder(model: Model) -> Model:
         return model
     runtime = OnnxRuntime(encoder)
     encoder.forget_tokens()
-    shared = {id(encoder.encoder): encoder.encoder, id(encoder.runtime): encoder.runtime}
-    model = copy.deepcopy(model, shared)
+    # New parameters over the same memory, so that moving the copy leaves the original in place.
+    shared = {id(p): nn.Parameter(p.data, p.requires_grad) for p in encoder.encoder.parameters()}
+    model = copy.deepcopy(model, shared | {id(encoder.runtime): None})
     model.get_word_encoder().runtime = runtime
     return model

@@ -4,8 +4,7 @@ from toys import TINY_SUMMARIZER, labelled_documents, summarized_documents
 from transformers import AutoConfig, AutoModel, AutoTokenizer, pipeline
 
 import domainlens
-from domainlens.modeling import onnx_graph
-from domainlens.modeling.onnx_runtime import OnnxRuntime
+from domainlens.modeling import onnx_graph, onnx_runtime
 from domainlens.modeling.word_encoders import HubEncoder
 
 QUICK = {"epochs": 1, "min_steps": 2, "validations": 0}
@@ -86,6 +85,26 @@ def test_onnx_stays_near_torch_and_is_converted_once(detector, monkeypatch):
     assert scores(pipeline("domain-detection", model=detector, backend="onnx")) == found
 
 
+def test_onnx_keeps_a_graph_for_each_precision(detector, monkeypatch, tmp_path):
+    def scores(cache, *dtypes):
+        (tmp_path / cache).mkdir()
+        monkeypatch.setattr(onnx_runtime, "cached_assets_path", lambda *_: tmp_path / cache)
+        for dtype in dtypes:
+            found = pipeline("domain-detection", detector, backend="onnx", dtype=dtype)(TEXT)
+        return found
+
+    assert scores("used", "bfloat16", "float32") == scores("clean", "float32")
+
+
+def test_an_onnx_copy_shares_weights_but_moves_alone(detector):
+    model = AutoModel.from_pretrained(detector)
+    twin = onnx_runtime.with_onnx_encoder(model)
+    own, copied = (next(one.get_word_encoder().encoder.parameters()) for one in (model, twin))
+    assert own.data_ptr() == copied.data_ptr()
+    twin.to(torch.bfloat16)
+    assert (own.dtype, copied.dtype) == (torch.float32, torch.bfloat16)
+
+
 @pytest.mark.parametrize("averaged", [1, 2])
 @pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta"])
 @torch.no_grad()
@@ -107,7 +126,7 @@ def test_onnx_gives_each_token_its_own_vector(kind, averaged):
     lengths = torch.tensor([3, 600, 1, 0, *[7] * 100, 3])
     input_ids = torch.randint(4, 50, [int(lengths.sum())])
     expected = encoder(input_ids, lengths)
-    encoder.runtime = OnnxRuntime(encoder)
+    encoder.runtime = onnx_runtime.OnnxRuntime(encoder)
     assert 0 < (encoder(input_ids, lengths) - expected).abs().max() < 0.02
 
 
