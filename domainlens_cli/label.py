@@ -29,7 +29,10 @@ Summarize = Annotated[
     bool, Option("--summarize", help="Add a summary. Any other summary option implies this.")
 ]
 SummaryModel = Annotated[str | None, Option(help="The model that summarizes.")]
-Workers = Annotated[int | None, Option(min=1, help="Processes: by default one for each core.")]
+Device = Annotated[Literal["cpu", "cuda"], Option(help="Where the models run.")]
+Workers = Annotated[
+    int | None, Option(min=1, help="Processes: by default one for each core, or one for a GPU.")
+]
 ExecutorKind = Annotated[Literal["local", "ray", "slurm"], Option(help="Where the workers run.")]
 Sbatch = Annotated[
     list[str] | None, Option(metavar="NAME=VALUE", help="A Slurm option, such as partition=cpu.")
@@ -47,6 +50,7 @@ def label(
     model: options.Model = None,
     backend: options.Backend = None,
     dtype: options.Dtype = None,
+    device: Device = "cpu",
     output_format: Format = "jsonl",
     prefix: Prefix = "domain_",
     summarize: Summarize = False,
@@ -69,6 +73,8 @@ def label(
     length = options.length_options(sentences, words, ratio)
     if sbatch and executor != "slurm":
         raise BadParameter("--sbatch needs --executor slurm.")
+    if device != "cpu" and executor != "local":
+        raise BadParameter(f"--executor {executor} runs on CPUs, so it takes no --device {device}.")
     slurm_options = dict(map(_sbatch_option, sbatch or ()))
 
     from domainlens.corpus import DomainLabeler
@@ -92,6 +98,7 @@ def label(
         keep=[name for names in keep or () for name in _domain_names(names, defined)],
         summary=summary,
         prefix=prefix,
+        device=device,
         **options.given(backend=backend, dtype=dtype, max_characters=max_characters),
     )
     reading = Reading(text_column, encoding, max_characters or MAX_CHARACTERS)

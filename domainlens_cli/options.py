@@ -9,6 +9,7 @@ from typer import Argument, BadParameter, Option
 
 def _known_encoding(name: str | None) -> str | None:
     try:
+        "".encode(name or "utf-8")  # Codecs such as hex are not for text.
         return name and codecs.lookup(name).name
     except LookupError:
         raise BadParameter(f"{name!r}. Try utf-8, utf-16, cp1252, gb18030 or big5.") from None

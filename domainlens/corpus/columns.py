@@ -44,7 +44,7 @@ def _types_in(path: str, reading: Reading) -> Iterator[tuple[str, Any]]:
     for entry in read_entries(path, reading):
         with suppress(InputError, UnicodeError):  # The workers will reject this row.
             row = entry.parse()
-            row_document(row, reading.text_column, "The row")
+            row_document(row, reading.text_column, "The row", text_first=True)
             yield from [(name.encode().decode(), _type_of(value)) for name, value in row.items()]
 
 

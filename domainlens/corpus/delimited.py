@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain, islice
 
 from ..errors import InputError
-from ..io.columns import Row, find_column, missing_column
+from ..io.columns import Row, check_header, filled_cells, find_column, missing_column
 from ..io.files import file_type
 from .lines import Lines
 
@@ -23,11 +23,13 @@ def delimited_records(
     if not "".join(top).strip():
         return
     delimiter, header_line, header = _find_header(top, text_column, lines)
-    if repeated := [name for name in header if name.strip() and header.count(name) > 1]:
-        raise InputError(f"{lines.path} has two columns called {repeated[0]!r}. Rename one.")
+    above = csv.reader(top[: header_line - 1], delimiter=delimiter)
+    check_header(list(above), header, lines.path)
     fewest = header.index(find_column(header, text_column) or text_column) + 1
     for number, raw, cells in _records(chain(top, source), delimiter, lines.longest):
-        if number > header_line and (isinstance(cells, str) or any(map(str.strip, cells))):
+        # A table of one column spells an empty text with quotes, to tell it from an empty line.
+        is_record = isinstance(cells, str) or filled_cells(cells) or raw.strip() == '""'
+        if number > header_line and is_record:
             yield number, raw, partial(_row, header, fewest, cells)
 
 
@@ -45,6 +47,8 @@ def _records(
             cells = next(csv.reader(wanted, delimiter=delimiter, strict=True), [])
         except csv.Error as error:
             cells = f"A quote is out of place in lines {first} to {last + len(taken)} ({error})."
+            if delimiter == "\t" and len(taken) == 1:  # Many TSV files never quote, or escape.
+                cells = line.rstrip("\r\n").split("\t")
         raw, last = "".join(taken), last + len(taken)
         if len(raw) > longest:
             # The rest of its cell must not be read as rows.

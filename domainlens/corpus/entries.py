@@ -16,7 +16,7 @@ from pyarrow import parquet
 from ..errors import InputError
 from ..io.columns import Row
 from ..io.files import file_type
-from ..io.tables import DELIMITED, JSON_LINES, read_table
+from ..io.tables import DELIMITED, JSON_LINES, read_table, table_type
 from .delimited import delimited_records
 from .lines import Lines, open_lines
 
@@ -51,10 +51,12 @@ class Entry:
 
 def read_entries(path: str, reading: Reading) -> Iterator[Entry]:
     """Lines and rows count from 1. A file that breaks off ends with an entry that says so."""
-    kind, number = file_type(path), 0
-    unit = "line" if kind in (*JSON_LINES, *DELIMITED) else "row"
-    read = _text if unit == "line" else _parquet if kind == ".parquet" else _whole_table
+    unit, number = "line", 0
     try:
+        if (kind := table_type(path)) in (*JSON_LINES, *DELIMITED):
+            read = _text
+        else:
+            unit, read = "row", _parquet if kind == ".parquet" else _whole_table
         for entry in read(path, reading):
             number = entry.number
             yield entry
@@ -71,7 +73,7 @@ def _refusal(reason: str) -> Callable[[], Row]:
 
 def _text(path: str, reading: Reading) -> Iterator[Entry]:
     with open_lines(path, reading.encoding, reading.max_characters) as lines:
-        is_json = file_type(path) in JSON_LINES
+        is_json = file_type(path) not in DELIMITED
         records = _json_lines(lines) if is_json else delimited_records(lines, reading.text_column)
         for number, raw, parse in records:
             checked = partial(lines.checked, raw, parse)

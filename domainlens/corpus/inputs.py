@@ -2,13 +2,14 @@
 
 import glob
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
 from ..io.files import check_exists
 from ..io.tables import TABLE_TYPES, is_table
+from .ledger import Ledger
 
 logger = logging.getLogger(__name__)
 
@@ -56,6 +57,14 @@ def _files(given: str) -> list[Path]:
         check_exists(given)
     found: set[Path] = set()
     for match in map(Path, matches):
-        below = glob.glob("**", root_dir=match, recursive=True) if match.is_dir() else [""]  # noqa: PTH207
-        found.update(match / name for name in below)
+        found.update(_below(match) if match.is_dir() else [match])
     return sorted(filter(Path.is_file, found))
+
+
+def _below(folder: Path) -> Iterator[Path]:
+    """All that is not hidden, nor the output of an earlier job, which repeats its input."""
+    paths = [folder / name for name in glob.glob("**", root_dir=folder, recursive=True)]  # noqa: PTH207
+    outputs = {path for path in paths if path.is_dir() and Ledger(path).job.exists()}
+    for output in sorted(outputs):
+        logger.warning("Left out %s, the output of a job.", output)
+    return (path for path in paths if outputs.isdisjoint(path.parents))

@@ -101,7 +101,8 @@ def _run(
     columns = output_columns(plan.files, reading, labeler) if output_format == "parquet" else None
     logs = ledger.state / "runs" / f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid4().hex[:6]}"
     worker = ShardWorker(labeler, plan, reading, ledger, columns, logs / "errors")
-    workers = executor.workers or min(_cores(), math.ceil(plan.total_bytes / plan.shard_size))
+    room = _cores() if labeler.device == "cpu" else 1
+    workers = executor.workers or min(room, math.ceil(plan.total_bytes / plan.shard_size))
     executor.run(worker, workers, logs, showing_progress(ledger, plan.total_bytes))
     if not _is_finished(plan, ledger):
         cause = "it was killed, perhaps for lack of memory"

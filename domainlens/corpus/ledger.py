@@ -48,7 +48,7 @@ class Ledger:
         self.data, self.rejects = self.folder / "data", self.folder / "rejects"
         self.state = self.folder / ".state"
         self._done, self._ends = self.state / "done", self.state / "ends"
-        self._partial = self.state / "partial"
+        self.job, self._partial = self.state / "job.json", self.state / "partial"
 
     @contextmanager
     def opened(self, settings: dict[str, Any]) -> Iterator[None]:
@@ -61,6 +61,7 @@ class Ledger:
             raise InputError(f"Another job is writing to {self.folder}.") from None
         with lock:
             self._claim(json.loads(json.dumps(settings)))
+            self._forget_deleted()
             yield
 
     @contextmanager
@@ -108,21 +109,31 @@ class Ledger:
         with self.writing(path) as stream:
             stream.write(json.dumps(value).encode())
 
+    def _forget_deleted(self) -> None:
+        """A shard that has lost a file is done again."""
+        folders = {"written": self.data, "rejected": self.rejects}
+        present = {kind: {file.stem for file in one.iterdir()} for kind, one in folders.items()}
+        for done in list(self._done.iterdir()):
+            rows = json.loads(done.read_bytes())["rows"]
+            if any(rows.get(kind) and done.name not in present[kind] for kind in folders):
+                done.unlink()
+
     def _claim(self, settings: dict[str, Any]) -> None:
-        path = self.state / "job.json"
         has_results = any(
             any(folder.iterdir()) for folder in (self.data, self.rejects, self._done, self._ends)
         )
-        if not path.exists():
+        if not self.job.exists():
             if has_results:
                 raise InputError(f"{self.folder} holds other data. Choose another output folder.")
-            self._save(path, settings)
+            self._save(self.job, settings)
             return
-        saved = json.loads(path.read_bytes())
-        changed = [name for name in settings | saved if settings.get(name) != saved.get(name)]
+        saved = json.loads(self.job.read_bytes())
+        changed = [  # Compared as text, since the order of the domains is that of their columns.
+            name for name in settings | saved if str(settings.get(name)) != str(saved.get(name))
+        ]
         if changed:
             raise InputError(
                 f"{self.folder} holds a job that differs in: {', '.join(changed)}. "
-                f"To resume it, give what {path} records. "
+                f"To resume it, give what {self.job} records. "
                 "Otherwise choose another output folder, or delete this one."
             )

@@ -13,7 +13,7 @@ from typing import IO
 from ..errors import InputError
 from ..io.columns import Row
 from ..io.files import decode, file_type, open_bytes
-from ..io.tables import JSON_LINES
+from ..io.tables import DELIMITED
 
 _SAMPLE_BYTES = 1 << 18
 _OTHER_FIELDS = 1_000_000
@@ -79,7 +79,7 @@ def _encoding_of(path: str) -> str:
     lines = [line for line in sample.splitlines() if not line.isascii()]
     damaged = sum("\ufffd" in line.decode(errors="replace") for line in lines)
     # A few damaged records must not change how all the others are read.
-    if file_type(path) in JSON_LINES or 2 * damaged <= len(lines):
+    if file_type(path) not in DELIMITED or 2 * damaged <= len(lines):
         return "utf-8"
     whole_lines = sample[: sample.rfind(b"\n") + 1] if len(sample) == _SAMPLE_BYTES else sample
     return decode(whole_lines, None, path).encoding

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
+import torch
 from datatrove.data import Document
 from datatrove.pipeline.base import PipelineStep
 
@@ -47,6 +48,8 @@ class DomainLabeler(PipelineStep):
         prefix: What the names of the added fields start with.
         rejects_writer: A datatrove writer for the documents that the model refuses, each with its
             `reject_reason`. Without one, such a document raises `InputError`.
+        device: Where the models run. Unlike `pipeline()`, a step takes a GPU only when told to,
+            since every worker would load its own copy there.
         loading: `backend`, `dtype` and `max_characters`, as for `pipeline()`.
     """
 
@@ -64,12 +67,13 @@ class DomainLabeler(PipelineStep):
         summary: Mapping[str, Any] | None = None,
         prefix: str = "domain_",
         rejects_writer: Any = None,
+        device: str = "cpu",
         **loading: Any,
     ) -> None:
         super().__init__()
         for name in loading:
             check_choice("argument", name, ("backend", "dtype", "max_characters"))
-        self.model, self.loading = _from_anywhere(model), loading
+        self.model, self.device, self.loading = _from_anywhere(model), device, loading
         self.detection = {"level": level, "domains": domains, "threshold": threshold}
         self.keep = sorted({keep} if isinstance(keep, str) else set(keep))
         self.prefix, self.rejects_writer = prefix, rejects_writer
@@ -93,6 +97,8 @@ class DomainLabeler(PipelineStep):
 
     def check(self) -> None:
         """Load the models and raise any mistake in the options, which is no document's fault."""
+        if self.device.startswith("cuda") and not torch.cuda.is_available():
+            raise InputError(f"The device is {self.device}, but torch finds no GPU here.")
         self._detector([], **self.detection)
         self._summaries([])
         for name in self.keep:
@@ -125,15 +131,18 @@ class DomainLabeler(PipelineStep):
 
     @property
     def _detector(self) -> Any:
-        return shared_pipeline("domain-detection", self.model, **self.loading)
+        return self._pipeline("domain-detection", self.model)
+
+    def _pipeline(self, task: str, model: str | None) -> Any:
+        return shared_pipeline(task, model, device=self.device, **self.loading)
 
     def _summaries(self, documents: list[dict[str, Any]]) -> list[dict[str, Any]]:
         if self.summary is None:
             return []
         if "domain" in self.summary:
-            detrank = shared_pipeline("domain-summarization", self.summary_model, **self.loading)
+            detrank = self._pipeline("domain-summarization", self.summary_model)
             return detrank(documents, **{"domains": self.detection["domains"]} | self.summary)
-        summarize = shared_pipeline("extractive-summarization", self.summary_model, **self.loading)
+        summarize = self._pipeline("extractive-summarization", self.summary_model)
         return summarize(documents, **self.summary)
 
     def _filtered(self, document: dict[str, Any], result: dict[str, Any]) -> Labelled:

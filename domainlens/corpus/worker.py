@@ -120,7 +120,7 @@ def usable_row(entry: Entry, reading: Reading, labeler: DomainLabeler) -> tuple[
     row = entry.parse()
     if taken := [name for name in labeler.field_names if name in row]:
         raise InputError(f"The row has a field {taken[0]!r} already. Choose another --prefix.")
-    return row, row_document(row, reading.text_column, "The row")
+    return row, row_document(row, reading.text_column, "The row", text_first=True)
 
 
 def _number(reject: Reject) -> int:

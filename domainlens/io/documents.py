@@ -51,12 +51,15 @@ def read_documents(
             logger.warning("%s has no rows.", file)
 
 
-def row_document(row: Row, text_column: str, where: str) -> dict[str, Any]:
-    """The document in a row: its `sentences` if it has a list of them, or else its text."""
+def row_document(row: Row, text_column: str, where: str, text_first: bool = False) -> Row:
+    """The document in a row. Where it has both a text and `sentences`, `text_first` decides."""
     sentences, source = (row.get(find_column(row, name) or "") for name in ("sentences", "source"))
+    column = find_column(row, text_column)
     if isinstance(sentences, list) and text_column == "text":
-        return {"sentences": [as_text(one, where) for one in sentences], "source": source}
-    if (column := find_column(row, text_column)) is None:
+        is_split = sentences and all(isinstance(one, str) for one in sentences)
+        if not (column and row[column]) or (is_split and not text_first):
+            return {"sentences": [as_text(one, where) for one in sentences], "source": source}
+    if column is None:
         raise missing_column(where, text_column, row, "--text-column")
     return {"text": as_text(row[column], where), "source": source}
 

@@ -4,16 +4,16 @@ import csv
 import re
 import zipfile
 from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, require_extra
 from ..processing.document import check_size
-from .columns import Row, find_column, missing_column
+from .columns import Row, check_header, filled_cells, find_column, missing_column
 from .files import file_type, read_lines
 
-_ROWS_ABOVE_HEADER = 30
+_ROWS_ABOVE_HEADER = 60
 
 
 def read_delimited(
@@ -83,31 +83,26 @@ def _is_header(cells: list[Any], columns: Collection[str]) -> bool:
     return any(find_column(map(str, cells), name) for name in columns)
 
 
-def _is_blank(cells: list[Any]) -> bool:
-    return not any(str(cell).strip() for cell in cells)
-
-
 def _under_header(
     records: Iterable[list[Any]], columns: Collection[str], where: object
 ) -> Iterator[Row]:
-    filled = ((at, cells) for at, cells in enumerate(records, start=1) if not _is_blank(cells))
+    records = iter(records)
     above: list[list[str]] = []
-    for _, cells in islice(filled, _ROWS_ABOVE_HEADER):
+    for cells in islice(records, _ROWS_ABOVE_HEADER):
         header = [str(cell) for cell in cells]
         if _is_header(header, columns):
             break
         above.append(header)
     else:
-        if above:
-            raise missing_column(where, next(iter(columns)), above[0], "--text-column")
+        if first := next(filter(filled_cells, chain(above, records)), None):
+            raise missing_column(where, next(iter(columns)), first, "--text-column")
         return
-    if repeated := [name for name in header if name.strip() and header.count(name) > 1]:
-        raise InputError(f"{where} has two columns called {repeated[0]!r}. Rename one.")
-    for number, cells in filled:
-        if not _is_blank(cells[len(header) :]):
+    check_header(above, header, where)
+    for number, cells in enumerate(records, start=len(above) + 2):
+        if filled_cells(cells[len(header) :]):
             raise InputError(
                 f"{where}, row {number} has {len(cells)} cells, but the header has {len(header)}. "
                 "Name every column, and put quotes around text that holds the delimiter."
             )
-        if cells != header:  # Tables that were joined end to end repeat it.
+        if filled_cells(cells) and cells != header:  # Tables joined end to end repeat it.
             yield dict(zip(header, cells + [""] * len(header), strict=False))

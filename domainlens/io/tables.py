@@ -1,5 +1,6 @@
 """Read the rows of a table file, with their values untouched."""
 
+import codecs
 import json
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 from ..errors import InputError
 from ..processing.document import MAX_CHARACTERS
 from .columns import Row
-from .files import check_exists, file_type, read_lines
+from .files import check_exists, file_type, open_bytes, read_lines
 from .spreadsheets import read_delimited, read_workbook
 
 JSON_LINES, DELIMITED = (".jsonl", ".ndjson"), (".csv", ".tsv")
@@ -19,6 +20,15 @@ _LARGEST_JSON = 20
 
 def is_table(path: str | Path) -> bool:
     return file_type(path) in TABLE_TYPES
+
+
+def table_type(path: str | Path) -> str:
+    """`file_type`, but `.jsonl` for JSON Lines named `.json`, as in C4 and Dolma."""
+    if (kind := file_type(path)) != ".json":
+        return kind
+    with open_bytes(path) as stream:
+        first = stream.readline(MAX_CHARACTERS).removeprefix(codecs.BOM_UTF8).strip()
+    return ".jsonl" if first.startswith(b"{") and first.endswith(b"}") else kind
 
 
 def read_table(
@@ -35,7 +45,7 @@ def read_table(
         max_characters: The limit for a document. A record far above it is refused unread.
     """
     check_exists(path)
-    kind = file_type(path)
+    kind = table_type(path)
     if kind in JSON_LINES:
         return _json_lines(path, encoding, max_characters)
     if kind == ".json":

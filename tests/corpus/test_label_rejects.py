@@ -99,6 +99,8 @@ def test_a_damaged_row_group_costs_only_its_own_rows(label, tmp_path):
         ("a.jsonl", ["--domain", "helth"], "Unknown domain 'helth'"),
         ("a.jsonl", ["--threshold", "5"], "from -1 to 1"),
         ("a.jsonl", ["--model", "summarizer-fast"], "needs a DetNet"),
+        ("a.jsonl", ["--encoding", "hex"], "Try utf-8"),
+        ("a.jsonl", ["--device", "cuda", "--executor", "ray"], "runs on CPUs"),
         ("a.jsonl", ["--sbatch", "time=5"], "--executor slurm"),
     ],
 )

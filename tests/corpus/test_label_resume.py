@@ -65,6 +65,22 @@ def test_other_options_are_refused(label, tmp_path, options, setting):
     assert label.rows == before
 
 
+def test_domains_in_another_order_are_refused(label, tmp_path):
+    path, domains = write_table(tmp_path / "a.jsonl", make_rows(3)), tmp_path / "domains.yaml"
+    domains.write_text("war: Armies.\ncare: Doctors.\n")
+    label(path, "--domains", domains)
+    domains.write_text("care: Doctors.\nwar: Armies.\n")
+    assert "differs in: domains" in label.error(path, "--domains", domains)
+
+
+def test_deleted_results_are_made_again(label, tmp_path, small_shards):
+    path = write_table(tmp_path / "a.jsonl", [*make_rows(30), {"id": "no text"}])
+    counts, rows, rejects = label(path), label.rows, label.rejects
+    min(label.output.glob("data/*")).unlink()
+    shutil.rmtree(label.output / "rejects")
+    assert (label(path), label.rows, label.rejects) == (counts, rows, rejects)
+
+
 def test_a_model_is_known_by_its_content(label, tmp_path):
     path = write_table(tmp_path / "a.jsonl", make_rows(3))
     model = shutil.copytree(domainlens.checkpoint("detnet-fast"), tmp_path / "model")
