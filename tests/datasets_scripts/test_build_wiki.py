@@ -95,6 +95,14 @@ def test_english_and_chinese_need_no_domains_file(tmp_path, language, prefix, na
     assert [found[name] for name in pages] == [[name] for name in expected]
 
 
+def test_general_may_decline_its_shipped_roots(tmp_path):
+    pages = {"Judge": "A judge. [[Category:Law]]", "Moon": "The moon."}
+    dump = write(tmp_path / "dump.xml", dump_xml(pages, "en"))
+    domains = write(tmp_path / "domains.yaml", "law:\ngeneral: {categories: []}")
+    found = labels(build(tmp_path / "out", "wiki", dump, "--domains", domains))
+    assert found == {"Judge": ["law"], "Moon": ["general"]}
+
+
 def test_samples_are_capped_seeded_and_keep_their_splits(tmp_path):
     arguments = wiki(tmp_path, MANY, "[law, health]")
     whole = build(tmp_path / "whole", *arguments)

@@ -26,7 +26,10 @@ def read_site(file: DumpFile) -> Site:
     if root is None or first is None or not first.tag.endswith("siteinfo"):
         raise InputError(f"{file.name} is not a MediaWiki dump: it has no <siteinfo> at its start.")
     names = first.iterfind("{*}namespaces/{*}namespace")
-    namespaces = {int(one.get("key", 0)): one.text or "" for one in names}
+    try:
+        namespaces = {int(one.get("key", 0)): one.text or "" for one in names}
+    except ValueError as error:
+        raise InputError(f"{file.name} has a <namespace> whose key is not a number.") from error
     return Site(root.get(_LANGUAGE, ""), namespaces, first.findtext("{*}case") != "case-sensitive")
 
 

@@ -39,7 +39,7 @@ def choose_roots(domains: Any, site: Site, where: str) -> dict[str, Roots]:
         titles = [titles] if isinstance(titles, str) else titles
         if not isinstance(titles, list | tuple) or not all(isinstance(t, str) for t in titles):
             raise InputError(f"{where}: the categories of {name!r} must be a list of names.")
-        if titles:
+        if titles or (_is_general(name) and entry.get("categories") == []):
             roots[name] = Roots([site.category(title) for title in titles])
         elif label_key(name) in shipped:
             roots[name] = Roots(shipped[label_key(name)], shipped=True)
@@ -58,6 +58,7 @@ def existing_roots(
         if missing and not (shipped and existing[domain]):
             near = ", ".join(map(repr, graph.near(missing[0])))
             hint = f"Near names: {near}." if near else "No name is near it."
+            hint += " That root is a shipped one: give your own with --domains." * shipped
             raise InputError(f"{dump} has no category {missing[0]!r}, a root of {domain!r}. {hint}")
         if missing:
             logger.warning("%s lacks these roots of %r: %s.", dump, domain, ", ".join(missing))

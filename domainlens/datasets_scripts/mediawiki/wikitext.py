@@ -13,18 +13,22 @@ from .templates import template_words
 _Edit = tuple[int, int, str]
 
 _NOT_PROSE = (
-    "ref|references|gallery|imagemap|timeline|math|chem|ce|score|graph|hiero|source|pre|table"
+    "ref|references|gallery|imagemap|timeline|math|chem|ce|score|graph|hiero|source|pre"
     "|syntaxhighlight|includeonly|templatedata|templatestyles|mapframe|maplink|categorytree"
     "|inputbox|indicator|style|script"
 )
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 _ELEMENT = re.compile(
-    rf"<(?:{_NOT_PROSE})\b[^<>]*/\s*>|<({_NOT_PROSE})\b[^<>]*>.*?</\1\s*>", re.S | re.I
+    rf"<(?:{_NOT_PROSE})\b[^<>]*/\s*>|<({_NOT_PROSE})\b[^<>]*>(?:(?!<\1\b).)*?</\1\s*>",
+    re.S | re.I,
 )
 _BREAK = re.compile(r"</?(?:br|p|div|li|blockquote)\b[^<>]*>", re.I)
-_TAG = re.compile(r"</?[a-zA-Z][\w-]*(?:\s[^<>]*)?/?>")
+# Words with no "=" are no attributes, as in "x<y and z>w".
+_TAG = re.compile(r"</?[a-zA-Z][\w-]*(?:\s[^<>=]*=[^<>]*)?\s*/?\s*>")
+_TABLE_TAG = re.compile(r"<(/?)table\b[^<>]*>", re.I)
 _SWITCH = re.compile(r"__[^\W_]+(?:_[^\W_]+)*__")
 _EMPHASIS = re.compile(r"'{2,}")
+_ITALIC_POSSESSIVE = re.compile(r"(?<!')''([^'\n]+)'''(?=s\b)")
 _VARIANT = re.compile(r"-\{((?:(?!-\{).)*?)\}-", re.S)
 _VARIANT_CHOICE = re.compile(r"(?:^|;)\s*(zh(?:-[a-z]+)?)\s*:([^;]*)", re.I)
 _OTHER_LANGUAGE = re.compile(r"(?:[a-z]{2,3}(?:-[a-z]+)*|simple):")
@@ -57,7 +61,8 @@ def to_prose(wikitext: str, site: Site) -> Prose:
     text = _without_tables(_without_templates(text))
     text = _without_links(_PREFIXED_LINK_LINE.sub("", text), site)
     text = _TAG.sub("", _BREAK.sub(" ", _EXTERNAL_LINK.sub(r"\1", text)))
-    return _paragraphs(_EMPHASIS.sub("", _SWITCH.sub("", text)), site)
+    text = _EMPHASIS.sub("", _ITALIC_POSSESSIVE.sub(r"\1'", text))
+    return _paragraphs(_SWITCH.sub("", text), site)
 
 
 def _without_templates(text: str) -> str:
@@ -69,8 +74,10 @@ def _without_templates(text: str) -> str:
         if function.name.strip().lower() == "formatnum" and function.arguments:
             edits.append(_edit(function, function.arguments[0].value))
     for template in parsed.templates:
-        arguments = [one.value.strip() for one in template.arguments if one.name.isdecimal()]
-        edits.append(_edit(template, _without_templates(template_words(template.name, arguments))))
+        named = {one.name.strip(): one.value.strip() for one in template.arguments}
+        arguments = [value for name, value in named.items() if name.isdecimal()]
+        words = template_words(template.name, arguments, named)
+        edits.append(_edit(template, _without_templates(words)))
     return _replaced(text, edits)
 
 
@@ -108,7 +115,8 @@ def _replaced(text: str, edits: list[_Edit]) -> str:
 
 
 def _without_tables(text: str) -> str:
-    """A template may close a table, so a heading ends one too."""
+    """Either syntax may close the other's table. So may a template, so a heading ends one too."""
+    text = _TABLE_TAG.sub(lambda tag: "\n|}\n" if tag[1] else "\n{|\n", text)
     kept, depth = [], 0
     for line in text.split("\n"):
         start = line.lstrip(": \t")[:2]
