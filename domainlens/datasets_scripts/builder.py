@@ -71,14 +71,9 @@ class CorpusBuilder(GeneratorBasedBuilder):
     def _split_generators(self, dl_manager: Any) -> list[SplitGenerator]:
         """Sort the rows into a file for each split, since `datasets` asks for one at a time."""
         self.notes.clear()
-        seen: set[str] = set()
         with ExitStack() as stack:
             spools: dict[str, Any] = {}
-            for split, row in self.rows():
-                if row["id"] in seen:
-                    self.notes["left out for repeating an id"] += 1
-                    continue
-                seen.add(row["id"])
+            for split, row in self._distinct_rows():
                 if split not in spools:
                     spool = tempfile.NamedTemporaryFile("w", dir=self.scratch, delete=False)  # noqa: SIM115
                     spools[split] = stack.enter_context(spool)
@@ -90,6 +85,20 @@ class CorpusBuilder(GeneratorBasedBuilder):
             logger.warning("%s: %s.", self.origin, notes)
         order = sorted(spools, key=lambda split: (_SPLIT_ORDER.get(split, 3), split))
         return [SplitGenerator(split, {"spool": spools[split].name}) for split in order]
+
+    def _distinct_rows(self) -> Iterator[tuple[str, Row]]:
+        """An id alone does not make a repeat: each of the input's files may count from 1."""
+        seen: set[int] = set()
+        first_splits: dict[int, str] = {}
+        for split, row in self.rows():
+            text = stable_hash(row.get("text"), row.get("sentences"))
+            if (identity := stable_hash(row["id"], text)) in seen:
+                self.notes["left out for repeating an id"] += 1
+                continue
+            seen.add(identity)
+            if first_splits.setdefault(text, split) != split:
+                self.notes["with a text that the input also has in another split"] += 1
+            yield split, row
 
     def _generate_examples(self, spool: str) -> Iterator[tuple[int, Row]]:
         with open(spool, "rb") as lines:  # noqa: PTH123

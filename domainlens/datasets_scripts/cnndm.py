@@ -71,7 +71,9 @@ class CnnDailyMail(CorpusBuilder):
 
     def rows(self) -> Iterator[tuple[str, Row]]:
         listed = dict(self._listed_stories())
+        absent = set(listed)
         for story in self._stories():
+            absent.discard(story.id)
             if self.url_lists and story.id not in listed:
                 self.notes["left out for being in no URL list"] += 1
                 continue
@@ -86,6 +88,8 @@ class CnnDailyMail(CorpusBuilder):
             if split is None:
                 self.notes["split by hash, not as is standard (give --url-lists)"] += 1
             yield split or split_for(row["sentences"]), row | {"id": story.id, "source": source}
+        if absent:
+            self.notes["listed URLs without a story"] = len(absent)
 
     def _listed_stories(self) -> Iterator[tuple[str, tuple[str, str]]]:
         """A story's id is the SHA-1 of its URL."""
@@ -103,12 +107,18 @@ class CnnDailyMail(CorpusBuilder):
         for name in filter(is_hub_id, self.inputs):
             yield from self._hub_stories(name)
         files = list(files_in(name for name in self.inputs if not is_hub_id(name)))
+        named = set(map(PurePath, self.inputs))
         for path in progress(files, "Stories", "files"):
             if is_table(path):
                 for where, record in records(path, "article", self.encoding):
                     yield _table_story(record, where, named_split(path.name))
             elif file_type(path) == ".story":
-                yield _file_story(path, read_text(path, self.encoding))
+                yield _file_story(path.absolute(), read_text(path, self.encoding))
+            elif path in named:
+                raise InputError(
+                    f"{path} is neither a .story file nor a table. "
+                    "If it lists URLs, give --url-lists before each list."
+                )
             else:
                 self.notes["files left out for being neither .story files nor tables"] += 1
 

@@ -94,9 +94,10 @@ class Wiki(CorpusBuilder):
         chosen: set[int] = set()
         for domain, pages in reached.items():
             if not pages:
+                tables_hint = "" if self.sql else ", or give --sql"
                 raise InputError(
                     f"{self.dump} has no articles for {domain!r} within a depth of "
-                    f"{self.settings['depth']}. Change --depth or its categories, or give --sql."
+                    f"{self.settings['depth']}. Change --depth or its categories{tables_hint}."
                 )
             order = partial(stable_hash, self.settings["seed"], domain)
             chosen.update(heapq.nsmallest(self.settings["cap"], pages, key=order))

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 from statistics import fmean
 from typing import Any
 
+from ..errors import InputError
+
 
 def label_scores(
     predictions: Iterable[Collection[str]], references: Iterable[Collection[str]]
@@ -14,6 +16,7 @@ def label_scores(
     wanted: Counter[str] = Counter()
     right: Counter[str] = Counter()
     for predicted, reference in zip(predictions, references, strict=True):
+        check_label_sets(predicted, reference)
         found.update(set(predicted))
         wanted.update(set(reference))
         right.update(set(predicted) & set(reference))
@@ -28,3 +31,9 @@ def label_scores(
     }
     macro_f1 = fmean(scores["f1"] for scores in domains.values()) if domains else 0.0
     return {"macro_f1": macro_f1, "domains": domains}
+
+
+def check_label_sets(*label_sets: object) -> None:
+    """A bare string would be read as its letters."""
+    if any(isinstance(one, str) for one in label_sets):
+        raise InputError("Each prediction and reference must be a list of labels.")

@@ -4,7 +4,7 @@ from statistics import fmean
 from typing import Any
 
 from ..errors import InputError, require_extra
-from .f1 import label_scores
+from .f1 import check_label_sets, label_scores
 from .fragments import fragment_statistics
 from .rouge import mean_rouge, rouge
 
@@ -28,8 +28,7 @@ class MacroF1(evaluate.Metric):
 
     def add_batch(self, *, predictions: Any = None, references: Any = None, **kwargs: Any) -> None:
         """Add lists of labels. A bare string, which Arrow would read as letters, is refused."""
-        if any(isinstance(one, str) for column in (predictions, references) for one in column):
-            raise InputError("Each prediction and reference must be a list of labels.")
+        check_label_sets(*predictions, *references)
         super().add_batch(predictions=predictions, references=references, **kwargs)
 
     def _compute(self, predictions: list[list[str]], references: list[list[str]]) -> dict[str, Any]:
@@ -43,7 +42,7 @@ class Rouge(evaluate.Metric):
         return _describe(self, datasets.Value("string"))
 
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, float]:
-        return mean_rouge([rouge(*pair) for pair in zip(predictions, references, strict=True)])
+        return mean_rouge([rouge(*pair) for pair in _pairs(predictions, references)])
 
 
 class Fragments(evaluate.Metric):
@@ -53,8 +52,14 @@ class Fragments(evaluate.Metric):
         return _describe(self, datasets.Value("string"))
 
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, float]:
-        scores = [fragment_statistics(*pair) for pair in zip(references, predictions, strict=True)]
+        scores = [fragment_statistics(*pair) for pair in _pairs(references, predictions)]
         return {name: fmean(one[name] for one in scores) for name in scores[0]}
+
+
+def _pairs(first: list[str], second: list[str]) -> list[tuple[str, str]]:
+    if not first:
+        raise InputError("A mean needs at least one prediction and its reference.")
+    return list(zip(first, second, strict=True))
 
 
 def _describe(metric: evaluate.Metric, column: Any) -> evaluate.MetricInfo:

@@ -38,7 +38,7 @@ class DocumentPipeline(Pipeline):
     arguments: ClassVar[tuple[str, ...]]
     foreign_text_warning = (
         "This model reads English only, and some of the text is in another language. "
-        "Use detnet-multilingual."
+        "Use detnet-multilingual, or train your own with a multilingual --encoder."
     )
     model: Any
     processor: Any

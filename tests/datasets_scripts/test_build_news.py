@@ -44,7 +44,7 @@ def test_multisum_rows_reach_the_trainer(tmp_path):
     [row] = build(tmp_path / "out", "multisum", tmp_path / "in")["train"]
     assert row["oracle"] == [1]
     assert (row["coverage"], row["density"], row["compression"]) == (1, (9 + 1) / 4, 15 / 4)
-    assert sum(card(tmp_path / "out")["domainlens"]["notes"].values()) == 2
+    assert sum(card(tmp_path / "out")["domainlens"]["notes"].values()) == 3
     expected = {"sentences": SENTENCES, "summary": SUMMARY, "source": "cnn"}
     assert list(SummaryRows(tmp_path / "out")) == [expected]
 
@@ -87,6 +87,24 @@ def test_url_lists_give_the_split_and_the_source(tmp_path, capsys):
     sources = {split: [row["source"] for row in rows] for split, rows in splits.items()}
     assert sources == {"train": ["dailymail"], "validation": ["cnn"]}
     assert "1 left out for being in no URL list" in capsys.readouterr().err
+
+
+def test_a_url_list_among_the_inputs_is_refused(tmp_path, command):
+    write(tmp_path / "in/a.story", STORY)
+    for split in ("train", "val"):
+        write(tmp_path / f"all_{split}.txt", "http://cnn.com/a\n")
+    lists = ["--url-lists", "all_train.txt", "all_val.txt"]
+    assert "before each list" in command("build", "cnndm", "in", *lists, "--output", "out").error
+
+
+def test_files_may_share_ids_and_shared_texts_are_counted(tmp_path, capsys):
+    tables = {"train": [TEXT, f"First. {TEXT}"], "test": [f"Other. {TEXT}", "", TEXT]}
+    for split, texts in tables.items():
+        rows = [{"id": at, "article": one, "highlights": "One ."} for at, one in enumerate(texts)]
+        write(tmp_path / f"in/{split}.json", json.dumps(rows))
+    splits = build(tmp_path / "out", "cnndm", tmp_path / "in")
+    assert [row["id"] for row in splits["test"]] == ["0", "2"]
+    assert "1 with a text that the input also has in another split" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("on_hub", [False, True])

@@ -1,6 +1,7 @@
 import pytest
 
 from domainlens import InputError
+from domainlens.metrics.f1 import label_scores
 from domainlens.metrics.modules import Fragments, MacroF1, Rouge
 
 
@@ -28,3 +29,14 @@ def test_fragments_take_summaries_as_predictions(tmp_path):
     metric = Fragments(cache_dir=str(tmp_path))
     result = metric.compute(predictions=["a b", "x"], references=["a b c d", "a b c d"])
     assert result == {"coverage": 0.5, "density": 1, "compression": 3}
+
+
+def test_the_function_refuses_bare_strings_too():
+    with pytest.raises(ValueError, match="list of labels"):
+        label_scores(["law"], ["wall"])
+
+
+@pytest.mark.parametrize("metric", [Rouge, Fragments])
+def test_a_mean_of_nothing_is_refused(metric):
+    with pytest.raises(ValueError, match="at least one"):
+        metric().compute(predictions=[], references=[])
