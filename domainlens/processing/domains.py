@@ -1,5 +1,6 @@
 """Domains that a user names and defines."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -9,8 +10,8 @@ from .words import has_words
 
 
 def label_key(name: str) -> str:
-    """Names that differ only in case or spaces are one name."""
-    return " ".join(name.casefold().split())
+    """Names that differ only in case, spaces or how an accent is encoded are one name."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
 def as_domains(domains: Any) -> dict[str, str]:
