@@ -44,3 +44,15 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings
             ]
+
+
+def test_the_corpus_examples_run_on_rows_with_no_text(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("corpus").mkdir()
+    rows = ['{"text": null}'] * 1000 + ['{"text": "Doctors treated the infection."}']
+    Path("corpus/a.jsonl").write_text("\n".join(rows))
+    names = {}
+    for _, code in BLOCK.findall((ROOT / "docs/labelling.md").read_text(encoding="utf-8")):
+        exec(code, names)
+    assert names["dataset"]["domain_labels"][-2:] == [[], ["health"]]
+    assert len(list(Path("kept").iterdir())) == 1
