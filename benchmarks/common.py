@@ -64,6 +64,16 @@ def seconds(work, repeats=1):
     return float(np.median(times))
 
 
+def in_turns(works, rounds):
+    """Each work's seconds in each round. Taking turns, they share the machine's slow spells."""
+    times = np.array([[seconds(work) for work in works.values()] for _ in range(rounds)])
+    return dict(zip(works, times.T, strict=True))
+
+
+def spread(ratios):
+    return f"{np.median(ratios):.2f} ({ratios.min():.2f} to {ratios.max():.2f})"
+
+
 def print_row(*cells):
     """One row of a Markdown table, printed as soon as it is measured."""
     shown = (f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells)

@@ -7,9 +7,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
-from common import parser, print_row, rows
+import numpy as np
+from common import parser, print_row, rows, spread
 
 
 def label(corpus, workers):
@@ -30,20 +32,31 @@ def label(corpus, workers):
         return time.perf_counter() - start, usage.ru_maxrss // 1024
 
 
+def measure(name, articles, size, workers):
+    """Label `size` documents, going round `articles` as often as that takes."""
+    with tempfile.TemporaryDirectory() as folder:
+        with (corpus := Path(folder, "corpus.jsonl")).open("w") as file:
+            cycled = itertools.islice(itertools.cycle(articles), size)
+            file.writelines(json.dumps(row) + "\n" for row in cycled)
+        taken, memory = label(corpus, workers)
+    print_row(name, size, workers, taken, size / taken, memory)
+    return taken
+
+
 options = parser(__doc__)
-options.add_argument("--scaling-documents", type=int, default=100_000)
+options.add_argument("--scaling-documents", type=int, default=50_000)
+options.add_argument("--rounds", type=int, default=3)
 arguments = options.parse_args()
-news = rows(arguments.data, "news-en/test")
+print_row("articles", "documents", "workers", "seconds", "documents a second", "peak memory, MB")
+
+news = partial(measure, "news-en/test", rows(arguments.data, "news-en/test"))
 compared = arguments.scaling_documents
-print_row("documents", "workers", "seconds", "documents a second", "largest process, MB")
-times = {}
-with tempfile.TemporaryDirectory() as scratch:
-    for size, workers in dict.fromkeys([(10_000, 2), (100_000, 2), (compared, 2), (compared, 1)]):
-        corpus = Path(scratch, "corpus.jsonl")
-        with corpus.open("w") as file:
-            file.writelines(
-                json.dumps(row) + "\n" for row in itertools.islice(itertools.cycle(news), size)
-            )
-        times[size, workers], memory = label(corpus, workers)
-        print_row(size, workers, times[size, workers], size / times[size, workers], memory)
-print(f"Two workers are {times[compared, 1] / times[compared, 2]:.2f}x one.")
+ratios = [news(compared, 1) / news(compared, 2) for _ in range(arguments.rounds)]
+news(10_000, 2)
+news(100_000, 2)
+# Repeated articles flatter the cache of tokenised words, so estimates come from these.
+distinct = [{"text": row["text"]} for row in rows(arguments.data, "publications/train")]
+measure("publications/train", distinct, len(distinct), 1)
+characters = np.mean([len(row["text"]) for row in distinct])
+print(f"The last corpus has {characters:.0f} characters a document.")
+print(f"Two workers are {spread(np.array(ratios))} times as fast as one.")

@@ -5,10 +5,11 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import torch
-from common import detector, minilm, parser, print_row, rows, seconds
+from common import detector, in_turns, minilm, parser, print_row, rows, spread
 from sumy.parsers.plaintext import PlaintextParser
 from sumy.summarizers.lex_rank import LexRankSummarizer
 
@@ -31,61 +32,64 @@ def lexrank(texts):
     return [rank(PlaintextParser.from_string(text, SumyTokenizer()).document, 3) for text in texts]
 
 
-def rate(work, texts, repeats=1):
-    work(texts[:8])
-    return len(texts) / seconds(lambda: work(texts), repeats)
-
-
-def cold(work, processor):
+def cold(work, processor=None):
     """A repeat must not profit from having met the same words before."""
 
     def run(texts):
-        processor._cache.known.clear()
+        (processor or work.processor)._cache.known.clear()
         return work(texts)
 
     return run
 
 
-def command_seconds(*arguments):
-    command = [Path(sys.executable).with_name("domainlens"), *arguments]
-    return seconds(lambda: subprocess.run(command, check=True, capture_output=True), repeats=3)
+def compare(texts, rounds, systems):
+    """Each system's median rate, and how many times as fast it is as the first."""
+    for work in systems.values():
+        work(texts[:8])
+    times = in_turns({name: partial(work, texts) for name, work in systems.items()}, rounds)
+    first = next(iter(times.values()))
+    for name, taken in times.items():
+        ratio = "" if taken is first else spread(first / taken)
+        print_row(name, len(texts) / statistics.median(taken), ratio)
+
+
+def command(*arguments):
+    return partial(subprocess.run, [sys.executable, *arguments], check=True, capture_output=True)
 
 
 options = parser(__doc__)
 options.add_argument("--every", type=int, default=1, help="give the encoders every n-th document")
+options.add_argument("--rounds", type=int, default=5)
 arguments = options.parse_args()
-news = [row["text"] for row in rows(arguments.data, "news-en/test")]
-sample = news[:: arguments.every]
+news, rounds = [row["text"] for row in rows(arguments.data, "news-en/test")], arguments.rounds
 characters = statistics.fmean(map(len, news))
 print(f"{torch.get_num_threads()} threads, {characters:.0f} characters a document")
-print_row("system", "documents a second", "ratio")
+print_row("system", "documents a second", "times as fast as the first: median (range)")
 
 fast = detector("detnet-fast")
-ours = rate(cold(fast, fast.processor), news, 5)
-floor = rate(cold(lambda texts: fast.processor(texts, return_words=False), fast.processor), news, 5)
-print_row("splitting and tokenising", floor, "")
-print_row("detnet-fast", ours, f"{floor / ours:.2f}x the floor's time")
+floor = cold(partial(fast.processor, return_words=False), fast.processor)
+compare(news, rounds, {"detnet-fast": cold(fast), "splitting and tokenising": floor})
 
-split = {text: as_document(text).sentences for text in sample}
-encoder = rate(lambda texts: minilm().encode([s for text in texts for s in split[text]]), sample)
-print_row("sentence-transformers", encoder, "")
-for name, pipe, repeats in [
-    ("detnet-fast, same documents", fast, 5),
-    ("detnet-accurate", detector("detnet-accurate"), 1),
-    ("detnet-accurate, onnx", detector("detnet-accurate", backend="onnx"), 3),
-]:
-    measured = rate(cold(pipe, pipe.processor), sample, repeats)
-    print_row(name, measured, f"{measured / encoder:.2f}x sentence-transformers")
+split = {text: as_document(text).sentences for text in news}
+encoders = {
+    "sentence-transformers": lambda texts: minilm().encode([s for t in texts for s in split[t]]),
+    "detnet-fast": cold(fast),
+    "detnet-accurate": cold(detector("detnet-accurate")),
+    "detnet-accurate, onnx": cold(detector("detnet-accurate", backend="onnx")),
+}
+compare(news[:: arguments.every], rounds, encoders)
 
-summarize = load_pipeline("extractive-summarization", "summarizer-fast")
-summarize = cold(summarize, summarize.processor)
-ours, sumy = rate(summarize, news, 5), rate(lexrank, news)
-print_row("sumy's LexRank", sumy, "")
-print_row("summarizer-fast", ours, f"{ours / sumy:.2f}x LexRank")
+summarize = cold(load_pipeline("extractive-summarization", "summarizer-fast"))
+compare(news, rounds, {"sumy's LexRank": lexrank, "summarizer-fast": summarize})
 publications = [row["text"] for row in rows(arguments.data, "publications/test")]
-print_row("summarizer-fast, publications/test", rate(summarize, publications, 3), "")
+compare(publications, rounds, {"summarizer-fast, publications/test": summarize})
 
 with tempfile.TemporaryDirectory() as folder:
     (note := Path(folder, "note.txt")).write_text(news[0], encoding="utf-8")
-    print_row("domainlens --help, seconds", command_seconds("--help"), "")
-    print_row("domainlens detect note.txt, seconds", command_seconds("detect", note), "")
+    commands = {
+        "domainlens --help": command("-m", "domainlens_cli", "--help"),
+        "domainlens detect note.txt": command("-m", "domainlens_cli", "detect", note),
+        "importing transformers alone": command("-c", "from transformers import pipeline"),
+    }
+    for name, taken in in_turns(commands, rounds).items():
+        print_row(f"{name}, seconds", spread(taken), "")

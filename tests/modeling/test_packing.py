@@ -23,7 +23,10 @@ def test_chunks_cover_whole_groups_in_order():
     ]
 
 
-def test_padded_results_return_to_their_items():
+@pytest.mark.parametrize("buckets", [packing._CPU_BUCKETS, packing._GPU_BUCKETS, (3, 1.0)])
+def test_padded_results_return_to_their_items(monkeypatch, buckets):
+    monkeypatch.setattr(packing, "_CPU_BUCKETS", buckets)
+
     def running_total(values, mask):
         return (values * mask).cumsum(1)[..., None]
 
