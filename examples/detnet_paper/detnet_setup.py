@@ -48,7 +48,7 @@ SMALL = {
     "vocab_size": 15_000,
     "batch_size": 64,
     "learning_rate": 3e-3,
-    "epochs": 2,
+    "epochs": 6,
     "min_steps": 200,
     "validations": 4,
 }
