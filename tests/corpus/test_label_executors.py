@@ -99,7 +99,11 @@ def test_workers_share_a_file_and_load_once_each(label, corpus, tmp_path, monkey
         with log.open("a") as stream:
             stream.write(f"{event} {os.getpid()} {torch.get_num_threads()}\n")
 
-    monkeypatch.setattr(models, "load_pipeline", lambda *names: note("load") or load(*names))
+    def noted_load(*names, **options):
+        note("load")
+        return load(*names, **options)
+
+    monkeypatch.setattr(models, "load_pipeline", noted_load)
     monkeypatch.setattr(DomainLabeler, "label", lambda *given: note("label") or real_label(*given))
     label(corpus, "--workers", 2)
     assert ids(label.rows) == ids(make_rows(60))
