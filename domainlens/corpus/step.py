@@ -1,11 +1,11 @@
 """The datatrove step."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from datatrove.data import Document
@@ -13,14 +13,10 @@ from datatrove.pipeline.base import PipelineStep
 
 from ..errors import InputError, check_choice
 from ..io.documents import full_text
+from ..pipelines.batching import batches
 from ..processing.domains import as_domains
 from .models import shared_pipeline
 from .passages import kept_passages
-
-Item = TypeVar("Item")
-
-_BATCH_SIZE = 64
-_BATCH_CHARACTERS = 200_000
 
 
 @dataclass
@@ -178,19 +174,6 @@ class DomainLabeler(PipelineStep):
             yield document
         else:
             self.stat_update("dropped")
-
-
-def batches(items: Iterable[Item], size_of: Callable[[Item], int]) -> Iterator[list[Item]]:
-    batch: list[Item] = []
-    characters = 0
-    for item in items:
-        batch.append(item)
-        characters += size_of(item)
-        if len(batch) >= _BATCH_SIZE or characters >= _BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
 
 
 def _from_anywhere(model: str | os.PathLike[str]) -> str:

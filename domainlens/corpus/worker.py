@@ -11,11 +11,12 @@ from datatrove.pipeline.base import PipelineStep
 from ..errors import InputError
 from ..io.columns import Row, find_column
 from ..io.documents import row_document
+from ..pipelines.batching import batches
 from .entries import Entry, Reading, read_entries
 from .ledger import Counts, Ledger, shard_name
 from .models import one_thread
 from .plan import Plan
-from .step import DomainLabeler, Labelled, batches
+from .step import DomainLabeler, Labelled
 from .writers import Columns, JsonLinesWriter, ParquetWriter, to_json
 
 _LONGEST_REJECT = 1_000_000

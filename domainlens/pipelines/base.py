@@ -15,11 +15,9 @@ from ..errors import DomainLensWarning, InputError, check_choice, require_extra
 from ..modeling.modeling_base import DomainLensPreTrainedModel
 from ..processing.document import MAX_CHARACTERS, Document, as_document, is_single_document
 from ..processing.language import is_foreign
+from .batching import BATCH_SIZE, batches
 
 Result = dict[str, Any]
-
-_BATCH_SIZE = 64
-_BATCH_CHARACTERS = 200_000
 
 
 class DocumentPipeline(Pipeline):
@@ -83,7 +81,7 @@ class DocumentPipeline(Pipeline):
         self._sanitize_parameters(**options)
         options = self._merged(options)
         limit = options.pop("max_characters", None) or MAX_CHARACTERS
-        request, size = self._request(**options), batch_size or self._batch_size or _BATCH_SIZE
+        request, size = self._request(**options), batch_size or self._batch_size or BATCH_SIZE
         if is_single_document(inputs):
             return next(self._results([inputs], request, limit, size, size))
         if isinstance(inputs, Iterator):
@@ -108,7 +106,7 @@ class DocumentPipeline(Pipeline):
         self, items: Iterable[Any], request: Any, max_characters: int, first_size: int, size: int
     ) -> Iterator[Result]:
         documents = (self.preprocess(item, at, max_characters) for at, item in enumerate(items))
-        for batch in _batches(documents, size, first_size):
+        for batch in batches(documents, lambda document: len(document.text), size, first_size):
             readable = [document for document in batch if document.spans]
             with self.device_placement(), self.get_inference_context()():
                 predictions = iter(self._forward(readable, request) if readable else ())
@@ -143,17 +141,3 @@ def _carried_processor(model: DomainLensPreTrainedModel) -> Any:
             Path(folder, name).write_bytes(content)
         model.config.save_pretrained(folder)
         return AutoProcessor.from_pretrained(folder)
-
-
-def _batches(documents: Iterable[Document], size: int, first_size: int) -> Iterator[list[Document]]:
-    """Batches double from `first_size`, so that a stream's first result does not wait for more."""
-    batch: list[Document] = []
-    characters, limit = 0, first_size
-    for document in documents:
-        batch.append(document)
-        characters += len(document.text)
-        if len(batch) >= limit or characters >= _BATCH_CHARACTERS:
-            yield batch
-            batch, characters, limit = [], 0, min(2 * limit, size)
-    if batch:
-        yield batch
