@@ -54,14 +54,10 @@ def opening(text, sentences=3):
     return " ".join(as_document(text).sentences[:sentences])
 
 
-def seconds(work, repeats=1):
-    """The median time of `work`."""
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return float(np.median(times))
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
 def in_turns(works, rounds):

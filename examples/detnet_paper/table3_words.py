@@ -23,8 +23,8 @@ def marked_labels(row):
             if span["start"] < offset + end and offset + start < span["end"]
             for label in span["labels"]
         }
-        for (offset, _), sentence in zip(document.spans, document.sentences, strict=True)
-        for start, end in word_spans(sentence)
+        for (offset, _), words in zip(document.spans, document.words, strict=True)
+        for start, end in words
     ]
 
 

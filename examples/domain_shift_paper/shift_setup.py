@@ -123,8 +123,9 @@ def rouge_of(chosen, rows):
 
 
 def scores(system, rows, length):
-    """[documents, seeds, 3]."""
-    return np.stack([rouge_of(choices(model, rows, length), rows) for model in system], axis=1)
+    """[documents, seeds, 3]. Lead is the same for every seed, and is scored once."""
+    scored = {one: rouge_of(choices(one, rows, length), rows) for one in dict.fromkeys(system)}
+    return np.stack([scored[model] for model in system], axis=1)
 
 
 def by_source(rows):
