@@ -5,19 +5,18 @@ shard with counts is done, and any other is done again, into the same files.
 """
 
 import json
-import os
 import shutil
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
-from uuid import uuid4
 
 from filelock import FileLock, Timeout
 
 from ..errors import InputError
+from ..whole_files import writing_whole
 
 _LOCK_SECONDS = 5
 
@@ -64,20 +63,8 @@ class Ledger:
             self._forget_deleted()
             yield
 
-    @contextmanager
-    def writing(self, path: Path) -> Iterator[IO[bytes]]:
-        """The file appears at `path` once it is whole and on the disk, if anything was written."""
-        partial = self._partial / uuid4().hex
-        try:
-            with partial.open("wb") as stream:
-                yield stream
-                if not stream.tell():
-                    return
-                stream.flush()
-                os.fsync(stream.fileno())
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+    def writing(self, path: Path) -> AbstractContextManager[IO[bytes]]:
+        return writing_whole(path, self._partial)
 
     def is_done(self, name: str) -> bool:
         return (self._done / name).exists()

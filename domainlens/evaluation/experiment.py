@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..io.columns import Row
 from ..io.tables import is_table, read_table
 from ..processing.document import as_document
+from ..whole_files import writing_whole
 
 
 def experiment_parser(description: str | None) -> ArgumentParser:
@@ -73,9 +74,9 @@ def remembered(stem: Path, inputs: Any, compute: Callable[[], Any]) -> Any:
     path = stem.with_name(f"{stem.name}-{fingerprint(inputs)}.json")
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(".partial")
-        partial.write_text(json.dumps(compute()), encoding="utf-8")
-        partial.replace(path)
+        result = json.dumps(compute())
+        with writing_whole(path) as stream:
+            stream.write(result.encode())
     return json.loads(path.read_text(encoding="utf-8"))
 
 

@@ -2,7 +2,6 @@
 
 import copy
 import math
-import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -15,6 +14,7 @@ from huggingface_hub import cached_assets_path
 from torch import Tensor, nn
 
 from ..errors import InputError
+from ..whole_files import writing_whole
 from .modeling_base import DomainLensPreTrainedModel
 from .word_encoders import HubEncoder
 
@@ -78,9 +78,8 @@ def _converted(encoder: HubEncoder) -> Path:
         from .onnx_graph import bert_graph
 
         graph = bert_graph(encoder.encoder, encoder.config.encoder_layers)
-        partial = path.with_suffix(f".{os.getpid()}")
-        partial.write_bytes(graph.SerializeToString())
-        partial.replace(path)
+        with writing_whole(path) as stream:
+            stream.write(graph.SerializeToString())
     return path
 
 

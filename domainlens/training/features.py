@@ -1,7 +1,6 @@
 """A frozen encoder's word vectors, computed once for each document and kept on disk."""
 
 import hashlib
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from huggingface_hub import cached_assets_path
 from torch import Tensor
 
 from ..modeling.word_encoders import HubEncoder
+from ..whole_files import writing_whole
 from .examples import Example, pack_tokens
 
 
@@ -44,6 +44,5 @@ class FeatureCache:
         words = self.encoder(batch["input_ids"].to(device), batch["sentence_lengths"].to(device))
         sizes = [len(example["input_ids"]) for example in examples.values()]
         for path, features in zip(examples, words.half().cpu().split(sizes), strict=True):
-            partial = path.with_suffix(f".{os.getpid()}.npy")
-            np.save(partial, features.numpy())
-            partial.replace(path)
+            with writing_whole(path) as stream:
+                np.save(stream, features.numpy())
