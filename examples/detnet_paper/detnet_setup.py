@@ -88,9 +88,7 @@ class Corpus:
 
     def model(self, system, seed):
         rows, preset = self.documents("train"), NETWORKS[system]
-        recipe = DETECTOR_PRESETS[preset] | (SMALL if self.small else {})
-        if seed:
-            recipe["seed"] = seed
+        recipe = DETECTOR_PRESETS[preset] | (SMALL if self.small else {}) | {"seed": seed}
         labels = {label for row in rows for label in row["labels"]}
         if recipe.get("prior") and labels <= DEFAULT_DOMAINS.keys():
             known = CHINESE_DOMAINS if self.language == "zh" else DEFAULT_DOMAINS
