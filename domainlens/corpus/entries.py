@@ -3,7 +3,6 @@
 datatrove's own readers drop rows that are empty or malformed, and reshape `id` and `metadata`.
 """
 
-import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
@@ -15,10 +14,12 @@ from pyarrow import parquet
 
 from ..errors import InputError
 from ..io.columns import Row
+from ..io.delimited import delimited_records
 from ..io.files import file_type
-from ..io.tables import DELIMITED, JSON_LINES, read_table, table_type
-from .delimited import delimited_records
-from .lines import Lines, open_lines
+from ..io.json_tables import json_line_records
+from ..io.records import refusal
+from ..io.tables import DELIMITED, JSON_LINES, table_records, table_type
+from .lines import open_lines
 
 _PARQUET_BATCH = 64
 
@@ -61,39 +62,19 @@ def read_entries(path: str, reading: Reading) -> Iterator[Entry]:
             number = entry.number
             yield entry
     except InputError as error:
-        yield Entry(unit, number + 1, 0, 0, _refusal(f"Nothing from here on was read: {error}"))
-
-
-def _refusal(reason: str) -> Callable[[], Row]:
-    def refuse() -> Row:
-        raise InputError(reason)
-
-    return refuse
+        yield Entry(unit, number + 1, 0, 0, refusal(f"Nothing from here on was read: {error}"))
 
 
 def _text(path: str, reading: Reading) -> Iterator[Entry]:
     with open_lines(path, reading.encoding, reading.max_characters) as lines:
-        is_json = file_type(path) not in DELIMITED
-        records = _json_lines(lines) if is_json else delimited_records(lines, reading.text_column)
-        for number, raw, parse in records:
-            checked = partial(lines.checked, raw, parse)
-            yield Entry("line", number, len(raw), lines.bytes_since_last(), checked, raw)
-
-
-def _json_lines(lines: Lines) -> Iterator[tuple[int, str, Callable[[], Row]]]:
-    for number, line in enumerate(lines, start=1):
-        if not line.isspace():
-            yield number, line, partial(_json_row, line)
-
-
-def _json_row(line: str) -> Row:
-    try:
-        row = json.loads(line.lstrip("\ufeff"))  # Files that were joined keep their marks.
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"The line is not valid JSON: {error}.") from error
-    if not isinstance(row, dict):
-        raise InputError(f"The line is of type {type(row).__name__}, not an object with fields.")
-    return row
+        if file_type(path) in DELIMITED:
+            column = reading.text_column
+            records = delimited_records(lines, path, [column], lines.longest, must_reach=column)
+        else:
+            records = json_line_records(lines)
+        for record in records:
+            stored, parse = lines.bytes_since_last(), partial(lines.checked, record)
+            yield Entry("line", record.number, len(record.raw), stored, parse, record.raw)
 
 
 def open_parquet(path: str) -> Any:
@@ -120,7 +101,7 @@ def _parquet(path: str, reading: Reading) -> Iterator[Entry]:
             except (pyarrow.ArrowInvalid, OSError) as error:
                 if getattr(error, "errno", None):  # The disk's fault, which a rerun may not meet.
                     raise
-                damaged = _refusal(f"The row is in a damaged part of the file: {error}")
+                damaged = refusal(f"The row is in a damaged part of the file: {error}")
                 for lost in range(number + 1, last + 1):
                     yield Entry("row", lost, 1, stored, damaged)
                 number = last
@@ -143,7 +124,7 @@ def _row(batch: Any, rows: Callable[[], list[Row] | None], at: int) -> Row:
 def _whole_table(path: str, reading: Reading) -> Iterator[Entry]:
     """The formats that cannot be read in pieces, such as a JSON array."""
     columns = [reading.text_column, "sentences"]
-    rows = list(read_table(path, columns, reading.encoding, reading.max_characters))
-    stored = Path(path).stat().st_size / max(len(rows), 1)
-    for number, row in enumerate(rows, start=1):
-        yield Entry("row", number, len(str(row)), stored, row.copy)
+    records = list(table_records(path, columns, reading.encoding, reading.max_characters))
+    stored = Path(path).stat().st_size / max(len(records), 1)
+    for number, record in enumerate(records, start=1):
+        yield Entry("row", number, len(record.raw), stored, partial(record.row, path), record.raw)

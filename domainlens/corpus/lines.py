@@ -6,26 +6,24 @@ Unlike `read_lines`, this goes on after a line that is too long or that does not
 import codecs
 import io
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO
 
 from ..errors import InputError
 from ..io.columns import Row
-from ..io.files import decode, file_type, open_bytes
+from ..io.files import decode, file_type, longest_record, open_bytes
+from ..io.records import TableRecord
 from ..io.tables import DELIMITED
 
 _SAMPLE_BYTES = 1 << 18
-_OTHER_FIELDS = 1_000_000
-_CHARACTERS_AN_ESCAPE = 12
 
 
 class Lines:
     """Bytes that do not decode become surrogates, so that they spoil only their own record."""
 
-    def __init__(self, path: str, stream: IO[bytes], encoding: str, max_characters: int) -> None:
-        self.path, self.encoding = path, encoding
-        self.longest = _CHARACTERS_AN_ESCAPE * max_characters + _OTHER_FIELDS
+    def __init__(self, stream: IO[bytes], encoding: str, max_characters: int) -> None:
+        self.encoding, self.longest = encoding, longest_record(max_characters)
         self._text = io.TextIOWrapper(stream, encoding, "surrogateescape", newline="")
         self._descriptor, self._position = stream.fileno(), 0
 
@@ -41,17 +39,17 @@ class Lines:
         except UnicodeError as error:
             raise self._misread() from error
 
-    def checked(self, raw: str, parse: Callable[[], Row]) -> Row:
-        if len(raw) > self.longest:
+    def checked(self, record: TableRecord) -> Row:
+        if len(record.raw) > self.longest:
             raise InputError(
                 f"The record has more than {self.longest:,} characters. "
                 "Raise the limit with --max-characters."
             )
         try:
-            raw.encode()
+            record.raw.encode()
         except UnicodeError as error:
             raise self._misread() from error
-        return parse()
+        return record.parse()
 
     def bytes_since_last(self) -> int:
         before, self._position = self._position, os.lseek(self._descriptor, 0, os.SEEK_CUR)
@@ -67,7 +65,7 @@ def open_lines(path: str, encoding: str | None, max_characters: int) -> Iterator
     encoding = encoding or _encoding_of(path)
     encoding = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     with open_bytes(path) as stream:
-        yield Lines(path, stream, encoding, max_characters)
+        yield Lines(stream, encoding, max_characters)
 
 
 def _encoding_of(path: str) -> str:

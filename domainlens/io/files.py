@@ -18,8 +18,8 @@ from ..processing.document import check_size
 
 STDIN = "-"
 _START = 4 * 2**20
-# JSON may spell one character with this many, so only a line this much longer is surely too long.
 _ESCAPE_LENGTH = 12
+_OTHER_FIELDS = 1_000_000
 
 
 def file_type(path: str | Path) -> str:
@@ -66,6 +66,11 @@ def decode(data: bytes, encoding: str | None, where: object) -> CharsetMatch:
     return match
 
 
+def longest_record(max_characters: int) -> int:
+    """A longer record is surely over the limit, even if JSON escapes its every character."""
+    return _ESCAPE_LENGTH * max_characters + _OTHER_FIELDS
+
+
 def read_text(path: str | Path, encoding: str | None = None) -> str:
     with open_bytes(path) as stream:
         return str(decode(stream.read(), encoding, path))
@@ -83,7 +88,7 @@ def read_lines(path: str | Path, encoding: str | None, max_characters: int) -> I
     encoding = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     with open_bytes(path) as stream:
         text = io.TextIOWrapper(stream, encoding, newline="")
-        longest = _ESCAPE_LENGTH * max_characters + _START
+        longest = longest_record(max_characters)
         try:
             for number, line in enumerate(iter(lambda: text.readline(longest), ""), start=1):
                 if len(line) == longest:

@@ -1,21 +1,20 @@
 """Read the rows of a table file, with their values untouched."""
 
 import codecs
-import json
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any
 
 from ..errors import InputError
 from ..processing.document import MAX_CHARACTERS
 from .columns import Row
-from .files import check_exists, file_type, open_bytes, read_lines
-from .spreadsheets import read_delimited, read_workbook
+from .delimited import delimited_records
+from .files import check_exists, file_type, longest_record, open_bytes, read_lines
+from .json_tables import json_array_records, json_line_records
+from .records import TableRecord
+from .workbooks import workbook_records
 
 JSON_LINES, DELIMITED = (".jsonl", ".ndjson"), (".csv", ".tsv")
 TABLE_TYPES = (*JSON_LINES, ".json", *DELIMITED, ".xlsx", ".parquet")
-# A .json file cannot be streamed, so it may be only this many times the size of one document.
-_LARGEST_JSON = 20
 
 
 def is_table(path: str | Path) -> bool:
@@ -45,50 +44,26 @@ def read_table(
         max_characters: The limit for a document. A record far above it is refused unread.
     """
     check_exists(path)
+    if file_type(path) == ".parquet":
+        return _parquet(path)
+    return (record.row(path) for record in table_records(path, columns, encoding, max_characters))
+
+
+def table_records(
+    path: str | Path, columns: Collection[str], encoding: str | None, max_characters: int
+) -> Iterator[TableRecord]:
+    """The records of any table but Parquet, whose rows need no parsing."""
     kind = table_type(path)
     if kind in JSON_LINES:
-        return _json_lines(path, encoding, max_characters)
+        return json_line_records(read_lines(path, encoding, max_characters))
     if kind == ".json":
-        return _json_array(path, encoding, max_characters)
+        return json_array_records(path, encoding, max_characters)
     if kind in DELIMITED:
-        return read_delimited(path, columns, encoding, max_characters)
+        lines = read_lines(path, encoding, max_characters)
+        return delimited_records(lines, path, columns, longest_record(max_characters))
     if kind == ".xlsx":
-        return read_workbook(path, columns)
-    if kind == ".parquet":
-        return _parquet(path)
+        return workbook_records(path, columns)
     raise InputError(f"{path} is not a table. Tables end in {', '.join(TABLE_TYPES)}.")
-
-
-def _json_lines(path: str | Path, encoding: str | None, max_characters: int) -> Iterator[Row]:
-    for number, line in enumerate(read_lines(path, encoding, max_characters), start=1):
-        if line.strip():
-            where = f"{path}, line {number}"
-            yield _as_row(_parse_json(line, where), where)
-
-
-def _json_array(path: str | Path, encoding: str | None, max_characters: int) -> Iterator[Row]:
-    lines, room = [], _LARGEST_JSON * max(max_characters, MAX_CHARACTERS)
-    for line in read_lines(path, encoding, max(max_characters, MAX_CHARACTERS)):
-        lines.append(line)
-        if (room := room - len(line)) < 0:
-            raise InputError(f"{path} is too large to read whole. Save it as JSON Lines (.jsonl).")
-    content = _parse_json("".join(lines), str(path))
-    for number, item in enumerate(content if isinstance(content, list) else [content], start=1):
-        yield _as_row(item, f"{path}, item {number}")
-
-
-def _parse_json(text: str, where: str) -> Any:
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        hint = " Name a file of several JSON values .jsonl." if error.msg == "Extra data" else ""
-        raise InputError(f"{where} is not valid JSON: {error}.{hint}") from error
-
-
-def _as_row(value: Any, where: str) -> Row:
-    if not isinstance(value, dict):
-        raise InputError(f"{where} is of type {type(value).__name__}, not an object with fields.")
-    return value
 
 
 def _parquet(path: str | Path) -> Iterator[Row]:

@@ -4,6 +4,8 @@ import json
 import pytest
 from corpus_helpers import HEALTH, LAW, ids, make_rows, original_fields, write_table
 
+from domainlens.io.documents import read_documents
+
 
 @pytest.mark.parametrize("sentences", [[], [0, 12], [[0, 10]], [LAW]])
 def test_the_text_is_labelled_whatever_a_sentences_field_holds(label, tmp_path, sentences):
@@ -32,17 +34,23 @@ def test_a_title_may_stand_above_the_header(label, command, tmp_path, title):
     assert ids(label.rows) == ids(command("detect", path, "--json").json) == ["1"]
 
 
-def test_an_empty_text_in_a_table_of_one_column(label, tmp_path):
-    rows = [{"text": HEALTH}, {"text": ""}, {"text": LAW}]
-    label(write_table(tmp_path / "a.csv", rows))
-    assert original_fields(label.rows) == rows
-
-
-def test_a_tsv_file_that_never_quotes(label, tmp_path):
-    path = tmp_path / "a.tsv"
-    path.write_text('id\ttext\n1\t"Hello," he said.\n')
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        ("empty-text.csv", 'text\nHi\n""\n\nHo\n', ["Hi", "", "Ho"]),
+        ("the-word-text.csv", "text\ntext\n", ["text"]),
+        ("joined.csv", "id,text\n1,Hi\nid,text\n2,Ho\n", ["Hi", "Ho"]),
+        ("joined.jsonl", '\ufeff{"text": "Hi"}\n\ufeff{"text": "Ho"}\n', ["Hi", "Ho"]),
+        ("never-quotes.tsv", 'id\ttext\n1\t"Hello," he said.\n', ['"Hello," he said.']),
+        ("unnamed-index.csv", "\ttext\n0\tHi, there\n", ["Hi, there"]),
+        ("long-title.csv", "Report\n" + "\n" * 50 + "id,text\n1,Hi\n", ["Hi"]),
+    ],
+)
+def test_every_command_reads_a_table_alike(label, tmp_path, name, content, texts):
+    (path := tmp_path / name).write_text(content, encoding="utf-8")
     label(path)
-    assert original_fields(label.rows) == [{"id": "1", "text": '"Hello," he said.'}]
+    assert [row["text"] for row in label.rows] == texts
+    assert [record.document["text"] for record in read_documents([str(path)])] == texts
 
 
 def test_json_lines_that_are_named_json(label, command, tmp_path):

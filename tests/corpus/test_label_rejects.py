@@ -2,6 +2,7 @@ import json
 
 import pytest
 from corpus_helpers import HEALTH, ids, make_rows, write_table
+from openpyxl import Workbook
 from pyarrow import parquet
 
 
@@ -40,6 +41,25 @@ def test_bad_csv_rows_do_not_stop_the_run(label, tmp_path):
     assert ids(label.rows) == ["1", "4"]
     places = [(reject["line"], reject["record"]) for reject in label.rejects]
     assert places == [(4, "2,too,many"), (5, '3,"stray"quote'), (7, '5,"open\n6,in')]
+
+
+def test_a_bad_item_costs_a_json_array_only_itself(label, tmp_path):
+    first, last = make_rows(2)
+    (path := tmp_path / "a.json").write_text(json.dumps([first, None, last]))
+    label(path)
+    [reject] = label.rejects
+    assert (ids(label.rows), reject["row"], reject["record"]) == (ids([first, last]), 2, "null")
+
+
+def test_a_bad_row_costs_a_workbook_only_itself(label, tmp_path):
+    book = Workbook()
+    for row in [["id", "text"], [1, HEALTH], [2, HEALTH, "a note"], [3, HEALTH]]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    label(tmp_path / "a.xlsx")
+    [reject] = label.rejects
+    assert (ids(label.rows), reject["record"]) == ([1, 3], f"2\t{HEALTH}\ta note")
+    assert "sheet 'Sheet', row 3: The row has 3 cells" in reject["reason"]
 
 
 @pytest.mark.parametrize("piece", ["word, ", 'a ""word"",\n'])

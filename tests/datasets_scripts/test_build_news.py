@@ -52,7 +52,7 @@ def test_multisum_rows_reach_the_trainer(tmp_path):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ('{"url": "http://cnn.com/b", "te', "a.jsonl, line 2 is not valid JSON"),
+        ('{"url": "http://cnn.com/b", "te', "a.jsonl, line 2: The line is not valid JSON"),
         ('{"url": "http://cnn.com/b", "text": "A."}', "a.jsonl, record 2 has no 'summary'"),
         (json.dumps(record("none")), "a.jsonl, record 2 has the url 'none'"),
         (json.dumps(record("http://cnn.com/b", text=[])), "a.jsonl, record 2 has a value of type"),
