@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterable
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,7 +18,10 @@ from ..errors import encoder_errors
 from .chinese import simplified
 from .document import Document, as_document, is_single_document
 from .sentences import plain
-from .token_cache import TokenCache, as_bytes
+from .token_cache import TokenCache
+
+# An encoding costs more to make than a word does to tokenise, so this many texts share one.
+_GROUP = 100
 
 
 class SentenceProcessor(ProcessorMixin):
@@ -43,17 +47,20 @@ class SentenceProcessor(ProcessorMixin):
     def _encode(self, sentences: list[str]) -> list[bytes]:
         """A sentence with nothing that the tokenizer keeps reads as one unknown token."""
         if self._cache is None:
-            encoded = list(map(as_bytes, self._tokenise(sentences)))
+            encoded = self._tokenise(sentences)
         else:
             encoded = self._cache.encode(sentences, self._tokenise)
-        unknown = as_bytes([self.tokenizer.unk_token_id])
+        unknown = np.intc(self.tokenizer.unk_token_id).tobytes()
         return [ids or unknown for ids in encoded]
 
-    def _tokenise(self, texts: list[str]) -> list[list[int]]:
+    def _tokenise(self, texts: list[str]) -> list[bytes]:
+        """Each text's ids, as the bytes of an array of C ints."""
         texts = [readable(text) for text in texts]
-        return [
-            one.ids for one in self._backend().encode_batch_fast(texts, add_special_tokens=False)
-        ]
+        groups = [texts[at : at + _GROUP] for at in range(0, len(texts), _GROUP)]
+        encoded = self._backend().encode_batch(
+            groups, is_pretokenized=True, add_special_tokens=False
+        )
+        return [ids for pair in zip(encoded, groups, strict=True) for ids in _ids_of_each(*pair)]
 
     def _backend(self) -> Any:
         # These are state of the tokenizer, which any other caller of it may have changed.
@@ -115,6 +122,13 @@ class SentenceProcessor(ProcessorMixin):
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = None) -> None:
         """The stock method would make every later save copy this package's source files."""
+
+
+def _ids_of_each(encoding: Any, texts: list[str]) -> list[bytes]:
+    ids = np.array(encoding.ids, np.intc)
+    edges = np.searchsorted(encoding.word_ids, np.arange(len(texts) + 1)) * ids.itemsize
+    whole = ids.tobytes()
+    return [whole[start:end] for start, end in pairwise(edges.tolist())]
 
 
 def readable(sentence: str) -> str:

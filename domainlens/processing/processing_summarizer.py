@@ -43,7 +43,7 @@ class SummarizerProcessor(SentenceProcessor):
     def _encode(self, sentences: list[str]) -> list[bytes]:
         return super()._encode([sentence.replace(" n't", "n't") for sentence in sentences])
 
-    def _tokenise(self, texts: list[str]) -> list[list[int]]:
+    def _tokenise(self, texts: list[str]) -> list[bytes]:
         return super()._tokenise(
             [_SPELLING.sub(lambda at: _SPELLINGS[at[0]], one) for one in texts]
         )

@@ -3,7 +3,6 @@
 Most of a text's words have been seen before, and tokenising is most of a static model's work.
 """
 
-from array import array
 from collections.abc import Callable, Sequence
 from itertools import chain
 
@@ -22,16 +21,12 @@ class TokenCache:
         return TokenCache, ()
 
     def encode(
-        self, sentences: Sequence[str], tokenise: Callable[[list[str]], list[list[int]]]
+        self, sentences: Sequence[str], tokenise: Callable[[list[str]], list[bytes]]
     ) -> list[bytes]:
         """Each sentence's ids, as the bytes of an array of C ints."""
         if len(self.known) > _CAPACITY:
             self.known = {}
         known, runs = self.known, [sentence.split() for sentence in sentences]
         new = list(set(chain.from_iterable(runs)).difference(known))
-        known.update(zip(new, map(as_bytes, tokenise(new)), strict=True))
+        known.update(zip(new, tokenise(new), strict=True))
         return [b"".join(map(known.__getitem__, sentence)) for sentence in runs]
-
-
-def as_bytes(ids: list[int]) -> bytes:
-    return array("i", ids).tobytes()

@@ -97,7 +97,8 @@ def _is_prose(sentence: str) -> bool:
 
 
 def _stands_alone(sentence: str) -> bool:
-    if len(sentence.split()) < _FEWEST_WORDS and len(HAN.findall(sentence)) < 2 * _FEWEST_WORDS:
+    words = sentence.split(maxsplit=_FEWEST_WORDS)
+    if len(words) < _FEWEST_WORDS and len(HAN.findall(sentence)) < 2 * _FEWEST_WORDS:
         return False
     is_aside = sentence.startswith("(") and sentence.rstrip(".").endswith(")")
     return not (is_aside or _CAPTION_CUE.search(sentence) or _is_half_a_quotation(sentence))
