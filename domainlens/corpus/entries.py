@@ -20,6 +20,7 @@ from ..io.json_tables import json_line_records
 from ..io.records import refusal
 from ..io.tables import DELIMITED, JSON_LINES, table_records, table_type
 from .lines import open_lines
+from .writers import to_json
 
 _PARQUET_BATCH = 64
 
@@ -127,4 +128,8 @@ def _whole_table(path: str, reading: Reading) -> Iterator[Entry]:
     records = list(table_records(path, columns, reading.encoding, reading.max_characters))
     stored = Path(path).stat().st_size / max(len(records), 1)
     for number, record in enumerate(records, start=1):
-        yield Entry("row", number, len(record.raw), stored, partial(record.row, path), record.raw)
+        try:
+            raw = to_json(record.parse())
+        except InputError:
+            raw = to_json(record.raw)
+        yield Entry("row", number, len(raw), stored, partial(record.row, path), raw)

@@ -18,8 +18,7 @@ from ..processing.document import check_size
 
 STDIN = "-"
 _START = 4 * 2**20
-_ESCAPE_LENGTH = 12
-_OTHER_FIELDS = 1_000_000
+_ESCAPE_LENGTH, _OTHER_FIELDS = 12, 4 * 2**20
 
 
 def file_type(path: str | Path) -> str:

@@ -1,7 +1,7 @@
 """Find a spreadsheet's header below any title, and name each row's cells after it."""
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import takewhile, zip_longest
+from itertools import count, takewhile, zip_longest
 from typing import Any
 
 from ..errors import InputError
@@ -31,8 +31,10 @@ def checked_header(above: Sequence[Cells], cells: Cells, where: object) -> list[
 
 
 def is_data(cells: Cells, header: list[str]) -> bool:
-    """Neither empty, nor the header again, as in tables that were joined end to end."""
-    return bool(filled_cells(cells)) and (cells != header or filled_cells(header) == 1)
+    """Neither empty, nor the header again, as in joined tables. A lone cell may just say "text"."""
+    if not filled_cells(cells):
+        return False
+    return len(header) == 1 or [str(cells[0]).lstrip("\ufeff"), *cells[1:]] != header
 
 
 def named_cells(header: list[str], cells: Cells) -> Row:
@@ -46,7 +48,8 @@ def named_cells(header: list[str], cells: Cells) -> Row:
         if name not in row:
             row[name] = cell
         elif cell != "":  # Several columns may have no name.
-            row[f"column {at}"] = cell
+            spare = (f"column {number}" for number in count(at))
+            row[next(one for one in spare if one not in header and one not in row)] = cell
     return row
 
 

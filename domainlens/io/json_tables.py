@@ -37,8 +37,7 @@ def json_array_records(
         hint = " Name a file of several JSON values .jsonl." if "Extra data" in str(error) else ""
         raise InputError(f"{path} is not valid JSON: {error}.{hint}") from error
     for number, item in enumerate(content if isinstance(content, list) else [content], start=1):
-        raw = json.dumps(item, ensure_ascii=False)
-        yield TableRecord("item", number, raw, partial(_as_row, item))
+        yield TableRecord("item", number, item, partial(_as_row, item))
 
 
 def _line_row(line: str) -> Row:

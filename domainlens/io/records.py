@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from ..errors import InputError
 from .columns import Row
@@ -9,11 +10,15 @@ from .columns import Row
 
 @dataclass(slots=True)
 class TableRecord:
-    """`parse` gives the row, or raises `InputError` with the reason that there is none."""
+    """
+    Attributes:
+        raw: Its text or, in a workbook or a JSON array, its values.
+        parse: Gives the row, or raises `InputError` with the reason that there is none.
+    """
 
     unit: str
     number: int
-    raw: str
+    raw: Any
     parse: Callable[[], Row]
 
     def row(self, path: object) -> Row:

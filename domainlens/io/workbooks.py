@@ -53,8 +53,7 @@ def _under_header(sheet: Any, place: int, path: str | Path) -> Iterator[TableRec
     header = checked_header(above, names, f"{path}, {name}")
     for number, cells in enumerate(rows, start=place + 2):
         if is_data(cells, header):
-            raw = "\t".join(map(str, cells))
-            yield TableRecord(f"{name}, row", number, raw, partial(named_cells, header, cells))
+            yield TableRecord(f"{name}, row", number, cells, partial(named_cells, header, cells))
 
 
 def _rows(sheet: Any) -> Iterator[list[Any]]:

@@ -40,6 +40,10 @@ def test_a_title_may_stand_above_the_header(label, command, tmp_path, title):
         ("empty-text.csv", 'text\nHi\n""\n\nHo\n', ["Hi", "", "Ho"]),
         ("the-word-text.csv", "text\ntext\n", ["text"]),
         ("joined.csv", "id,text\n1,Hi\nid,text\n2,Ho\n", ["Hi", "Ho"]),
+        ("joined-index.csv", ",text\n0,Hi\n,text\n0,Ho\n", ["Hi", "Ho"]),
+        ("joined-marks.csv", "\ufeffid,text\n1,Hi\n\ufeffid,text\n2,Ho\n", ["Hi", "Ho"]),
+        ("empty-row.csv", 'id,text\n1,Hi\n""\n', ["Hi"]),
+        ("text-in-title.csv", "Survey, text, 2024\n\nid;text;a;b\n1;Hi;c;d\n", ["Hi"]),
         ("joined.jsonl", '\ufeff{"text": "Hi"}\n\ufeff{"text": "Ho"}\n', ["Hi", "Ho"]),
         ("never-quotes.tsv", 'id\ttext\n1\t"Hello," he said.\n', ['"Hello," he said.']),
         ("unnamed-index.csv", "\ttext\n0\tHi, there\n", ["Hi, there"]),
@@ -51,6 +55,14 @@ def test_every_command_reads_a_table_alike(label, tmp_path, name, content, texts
     label(path)
     assert [row["text"] for row in label.rows] == texts
     assert [record.document["text"] for record in read_documents([str(path)])] == texts
+
+
+def test_columns_with_no_name_are_kept(label, tmp_path):
+    (path := tmp_path / "a.csv").write_text("text,column 4,,\nHi,a,b,c\n")
+    label(path)
+    assert original_fields(label.rows) == [
+        {"text": "Hi", "column 4": "a", "": "b", "column 5": "c"}
+    ]
 
 
 def test_json_lines_that_are_named_json(label, command, tmp_path):

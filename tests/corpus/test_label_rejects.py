@@ -19,7 +19,7 @@ def test_bad_json_lines_are_rejected_with_place_and_reason(label, tmp_path, outp
         line(5, text={"a": 1}): "type dict",
         b'{"id": 6, "text": "caf\xe9"}': "--encoding",
         line(7, text="word " * 100): "--max-characters",
-        line(8, text="word " * 500_000): "--max-characters",
+        line(8, text="word " * 1_000_000): "--max-characters",
         line(9, domain_labels=["mine"]): "--prefix",
     }
     path = tmp_path / "a.jsonl"
@@ -58,14 +58,14 @@ def test_a_bad_row_costs_a_workbook_only_itself(label, tmp_path):
     book.save(tmp_path / "a.xlsx")
     label(tmp_path / "a.xlsx")
     [reject] = label.rejects
-    assert (ids(label.rows), reject["record"]) == ([1, 3], f"2\t{HEALTH}\ta note")
+    assert (ids(label.rows), json.loads(reject["record"])) == ([1, 3], [2, HEALTH, "a note"])
     assert "sheet 'Sheet', row 3: The row has 3 cells" in reject["reason"]
 
 
 @pytest.mark.parametrize("piece", ["word, ", 'a ""word"",\n'])
 def test_a_huge_csv_cell_is_one_reject(label, tmp_path, piece):
     path = tmp_path / "a.csv"
-    path.write_text(f'id,text\n1,fine\n2,"{piece * 300_000}"\n3,fine\nshort\n')
+    path.write_text(f'id,text\n1,fine\n2,"{piece * 900_000}"\n3,fine\nshort\n')
     label(path, "--max-characters", 100)
     assert ids(label.rows) == ["1", "3"]
     huge, short = label.rejects

@@ -85,6 +85,11 @@ def test_a_workbook(tmp_path):
         ("a.csv", b"id;body\n1;Hi\n", "no column 'text', only 'id', 'body'.*--text-column"),
         ("a.csv", b"id,text\n1,Hi, there\n", "line 2: The row has 3 cells"),
         ("a.csv", b'id,text\n1,"Hi\n2,Ho\n', "line 2: A quote is out of place by line 3"),
+        ("a.csv", b'id,body\n1,"Type:\nText\nThanks"\n', "no column 'text', only 'id', 'body'"),
+        ("a.csv", b'"id" ,text\n1,Hi\n', "line 1: A quote is out of place"),
+        ("a.csv", b"\n" * 70 + b"id,text\n1,Hi\n", "line 60: There is still no header"),
+        ("a.tsv", b'"id"\t"text"\n"1"\t"Say \\"hi\\"."\n', "line 2: A quote is out of place"),
+        ("a.tsv", b'id\ttext\n1\t"Cut sho', "line 2: A quote is out of place"),
         ("a.csv", b"text,text\nHi,Ho\n", "two columns called 'text'"),
         ("a.jsonl", b'{"text": "Hi"}\n{"text": \n', "line 2: The line is not valid JSON"),
         ("a.jsonl", b'[\n{"text": "Hi"}\n]\n', "line 1: .* one array .json"),
@@ -166,6 +171,11 @@ def test_the_limit_holds_while_decompressing(tmp_path, name, opening):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 100 * 2**20
+
+
+def test_the_limit_leaves_room_for_other_fields(tmp_path):
+    (tmp_path / "a.jsonl").write_text(json.dumps({"text": "Hi", "html": "x" * 2_000_000}))
+    assert read(tmp_path / "a.jsonl", max_characters=10) == [(None, "Hi")]
 
 
 def test_the_limit_is_for_each_record(tmp_path):
