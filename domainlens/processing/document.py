@@ -8,6 +8,8 @@ from typing import Any
 
 from ..errors import InputError
 from .sentences import sentence_spans
+from .structure import find_units
+from .units import Mark, Unit
 from .words import Span, has_words, word_spans
 
 MAX_CHARACTERS = 10_000_000
@@ -20,6 +22,7 @@ class Document:
     text: str
     spans: list[Span]
     source: str | None = None
+    marks: tuple[Mark, ...] = ()
 
     @cached_property
     def sentences(self) -> list[str]:
@@ -29,6 +32,11 @@ class Document:
     def words(self) -> list[list[Span]]:
         """The offsets of each sentence's words, counted in that sentence."""
         return [word_spans(sentence) for sentence in self.sentences]
+
+    @cached_property
+    def units(self) -> list[Unit]:
+        """What each sentence is, and where it stands."""
+        return find_units(self.text, self.spans, self.marks)
 
     @classmethod
     def from_sentences(cls, sentences: list[str], source: str | None = None) -> "Document":

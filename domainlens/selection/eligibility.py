@@ -7,37 +7,6 @@ from ..processing.chinese import HAN
 from ..processing.document import Document
 from ..processing.words import has_words
 
-_CODE_BLOCK = re.compile(
-    r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|\n\r?\n(?:(?: {4}|\t)[^\n]*[^.!?\s]\r?(?:\n|\Z))+(?!\S)",
-    re.MULTILINE | re.DOTALL,
-)
-_FURNITURE = re.compile(
-    r"""[\W_]{0,3}(?:
-        (?:https?://|www\.)\S+$ | [^\]]{1,80}\]:\s*\S+ | [^\]]{0,200}\]\([^)]*\)$   # a link
-      | (?:photo(?:graph)?|image|picture[d]?|video|credit|source|caption|illustration
-          |related(?:\ \w+)?|read\ (?:more|next|also)|see\ (?:also|more)|watch|more|editor.s\ note
-          |fig(?:ure|\.)?\ \d+|table\ \d+)\s?[:|]
-      | (?:read\ more|click\ here|scroll\ down|sign\ up\ (?:for|to|here|now)|subscribe\ (?:to|now)
-          |follow\ us|share\ this\ (?:article|story|page|with)|continue\ reading
-          |get\ push\ notifications|(?:image|media)\ (?:caption|copyright|zoom))\b
-      | advertisement\W*$ | (?:last\ )?(?:updated|published)\s?: | copyright\ (?:©|\d{4})
-    )""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_SMALL_PRINT = (
-    *("contributed to this", "contributed reporting", "all rights reserved", "click here"),
-    *(
-        "getty images",
-        "©",
-        "(ap photo",
-        "(photo:",
-        "(image:",
-        "(credit:",
-        "opinions expressed in this",
-    ),
-)
-_BYLINE = re.compile(r"(?:By|BY|Written by) (?:[A-Z][\w.'’-]*,? ?|and |for ){2,12}$")
-_MARKDOWN = re.compile(r"#{1,6} |\|")
 _PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 
 _CLOSED = re.compile(r"""[.!?…。！？][\s"'”’」』)\]）*_]*$""")
@@ -55,13 +24,7 @@ def eligible_sentences(document: Document) -> list[int]:
     for index, sentence in enumerate(document.sentences):
         if has_words(sentence):
             firsts.setdefault(_wording(sentence), index)
-    code_edges = [edge for block in _CODE_BLOCK.finditer(document.text) for edge in block.span()]
-    prose = [
-        index
-        for index in firsts.values()
-        if bisect_right(code_edges, document.spans[index][0]) % 2 == 0
-        and _is_prose(document.sentences[index])
-    ]
+    prose = [index for index in firsts.values() if document.units[index].is_content]
     return prose or list(firsts.values())
 
 
@@ -88,12 +51,6 @@ def by_preference(document: Document, candidates: list[int]) -> list[list[int]]:
 def _wording(sentence: str) -> bytes:
     """What repeats have in common, whatever their case, spacing and ASCII punctuation."""
     return sentence.casefold().encode(errors="replace").translate(None, _PUNCTUATION)
-
-
-def _is_prose(sentence: str) -> bool:
-    if _FURNITURE.match(sentence) or _BYLINE.match(sentence) or _MARKDOWN.match(sentence):
-        return False
-    return not any(map(sentence.lower().__contains__, _SMALL_PRINT))
 
 
 def _stands_alone(sentence: str) -> bool:
