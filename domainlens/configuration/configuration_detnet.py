@@ -78,6 +78,10 @@ class DetNetConfig(DomainLensConfig):
     positive_weights: list[float] | None = None
     word_loss_weight: float | int = 0.0
 
+    @property
+    def head(self) -> str:
+        return "lexical" if self.lexical else "paper"
+
     def validate_prior(self) -> None:
         if self.prior is not None and (self.prior == "calibrated") != self.lexical:
             raise ValueError(

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 import torch
 from torch import Tensor, nn
@@ -17,6 +17,21 @@ from .packing import bag_sum, chunks, group_mean, map_padded, windows
 # With its two markers, the 256 tokens that sentence encoders are trained to read.
 LONGEST_SENTENCE = 254
 _LONE_TOKENS_AT_A_TIME = 128
+
+
+class WordEncoder(Protocol):
+    def __call__(self, input_ids: Tensor, sentence_lengths: Tensor) -> Tensor:
+        """[tokens, embedding_size]."""
+
+
+class PretrainedEncoder(WordEncoder, Protocol):
+    """One whose vectors mean something before any training."""
+
+    def sentence_means(self, input_ids: Tensor, sentence_lengths: Tensor) -> Tensor:
+        """[sentences, embedding_size], without holding a vector for every token."""
+
+    def alone(self, input_ids: Tensor) -> Tensor:
+        """[tokens, embedding_size], each token with no context."""
 
 
 class ScratchEncoder(nn.Module):

@@ -6,9 +6,10 @@ from torch import Tensor
 from torch.nn import functional
 from tqdm.auto import tqdm
 
-from ..modeling.detectors import SelfScorer
-from ..modeling.detnet_encoders import VECTOR_NORM, centred
+from ..modeling.detnet_head import PackedText
+from ..modeling.detnet_lexical import VECTOR_NORM, centred, sentence_means
 from ..modeling.packing import group_mean
+from ..modeling.score_layers import SelfScorer
 from ..modeling.word_encoders import distinct_tokens
 from .detection import DetectionObjective
 from .examples import in_batches
@@ -62,11 +63,12 @@ def _read(objective: DetectionObjective, train: Dataset) -> tuple[Tensor, Tensor
     parts = []
     for examples in tqdm(batches, desc="Reading", total=-(-len(sample) // 64), delay=2):
         batch = {name: value.to(device) for name, value in objective.pack(examples).items()}
-        lengths = batch.pop("document_lengths")
-        words = model.word_encoder.alone(distinct_tokens(batch["input_ids"])[0])
+        text = PackedText(**batch)
+        words = model.word_encoder.alone(distinct_tokens(text.input_ids)[0])
         word_mean = functional.normalize(words).mean(0, keepdim=True)
         labels = objective.targets(examples).to(device).float()
-        parts.append((model.sentence_means(**batch), lengths, labels, word_mean))
+        means = sentence_means(model.word_encoder, text)
+        parts.append((means, text.document_lengths, labels, word_mean))
     sentences, lengths, labels, word_means = map(torch.cat, zip(*parts, strict=True))
     return sentences, lengths, labels, word_means.mean(0)
 

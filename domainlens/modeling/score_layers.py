@@ -2,20 +2,16 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from ..configuration.configuration_detnet import DetNetConfig
-
-# How steeply a calibrated score rises with the cosine: 0.3 past the threshold is a score of 0.9.
-_STEEPNESS = 5.0
 
 
 class SelfScorer(nn.Module):
     """Eqs. 8 and 12: [items, width] -> [items, domains]."""
 
-    def __init__(self, config: DetNetConfig, width: int) -> None:
+    def __init__(self, config: DetNetConfig, width: int, dropout: float) -> None:
         super().__init__()
-        self.dropout = nn.Dropout(0 if config.lexical else config.dropout)
+        self.dropout = nn.Dropout(dropout)
         self.linear = nn.Linear(width, len(config.domains))
         self.norm = nn.BatchNorm1d(len(config.domains)) if config.batch_norm else None
 
@@ -42,23 +38,3 @@ class Gate(nn.Module):
             * (self.of_states(states) + self.of_scores(torch.cat([own, other], 1))).sigmoid()
         )
         return gate * other + (1 - gate) * own
-
-
-class LearnedPrior(nn.Module):
-    """Eq. 9: words [items, width] against definitions [domains, width] -> [items, domains]."""
-
-    def __init__(self, config: DetNetConfig) -> None:
-        super().__init__()
-        self.projection = nn.Linear(config.hidden_size, config.hidden_size, bias=False)
-
-    def forward(self, states: Tensor, definitions: Tensor) -> Tensor:
-        return (states @ self.projection(definitions).relu().T).tanh()
-
-
-def calibrated_prior(vectors: Tensor, definitions: Tensor, threshold: float) -> Tensor:
-    """Eq. 9 for pretrained vectors, which already share the definitions' space.
-
-    A score depends on one definition alone, and crosses zero at the cosine `threshold`.
-    """
-    cosines = functional.normalize(vectors, dim=1) @ definitions.T
-    return (_STEEPNESS * (cosines - threshold)).tanh()
