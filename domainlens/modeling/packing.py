@@ -12,11 +12,15 @@ from torch.nn import functional
 # The most items in a bucket, and the most padding in one of its rows. A CPU is fastest on what fits
 # its cache. A GPU waits on each call, so it gets few and large buckets, whatever their padding.
 _CPU_BUCKETS, _GPU_BUCKETS = (2048, 0.25), (16_384, 1.0)
+_PADDING = -1
 
 
-def group_ids(lengths: Tensor) -> Tensor:
-    """The group of each item: lengths [2, 1] give [0, 0, 1]."""
-    return torch.repeat_interleave(lengths)
+def group_ids(lengths: Tensor, items: int | None = None) -> Tensor:
+    """The group of each item: lengths [2, 1] give [0, 0, 1].
+
+    Given the number of `items`, it need not wait for a GPU to add the lengths up.
+    """
+    return torch.repeat_interleave(lengths, output_size=items)
 
 
 def positions(lengths: Tensor) -> Tensor:
@@ -30,7 +34,7 @@ def group_sum(values: Tensor, lengths: Tensor) -> Tensor:
     # Added one at a time in 16 bits, a long group's later items would be rounded away.
     wide = values.float() if values.dtype in (torch.float16, torch.bfloat16) else values
     totals = wide.new_zeros(len(lengths), *values.shape[1:])
-    return totals.index_add_(0, group_ids(lengths), wide).to(values.dtype)
+    return totals.index_add_(0, group_ids(lengths, len(values)), wide).to(values.dtype)
 
 
 def group_mean(values: Tensor, lengths: Tensor) -> Tensor:
@@ -40,7 +44,7 @@ def group_mean(values: Tensor, lengths: Tensor) -> Tensor:
 
 def group_max(values: Tensor, lengths: Tensor) -> Tensor:
     """[items, width] -> [groups, width]."""
-    index = group_ids(lengths)[:, None].expand_as(values)
+    index = group_ids(lengths, len(values))[:, None].expand_as(values)
     peaks = values.new_zeros(len(lengths), values.shape[1])
     return peaks.scatter_reduce(0, index, values, "amax", include_self=False)
 
@@ -53,13 +57,18 @@ def weighted_sum(values: Tensor, weights: Tensor, lengths: Tensor) -> Tensor:
 def bag_sum(table: Tensor, rows: Tensor, lengths: Tensor, weights: Tensor | None = None) -> Tensor:
     """`group_sum(table[rows] * weights)`, without ever holding a row for each item."""
     starts = lengths.cumsum(0) - lengths
-    weights = None if weights is None else weights.to(table.dtype)
-    return functional.embedding_bag(rows, table, starts, mode="sum", per_sample_weights=weights)
+    if weights is None:
+        return functional.embedding_bag(rows, table, starts, mode="sum")
+    # In the wider type: before torch 2.13, CUDA has no gradient for weights in bfloat16.
+    wide = torch.promote_types(table.dtype, weights.dtype)
+    return functional.embedding_bag(
+        rows, table.to(wide), starts, mode="sum", per_sample_weights=weights.to(wide)
+    ).to(table.dtype)
 
 
 def group_softmax(logits: Tensor, lengths: Tensor) -> Tensor:
     """[items] -> [items], summing to one within each group."""
-    logits, groups = logits.float(), group_ids(lengths)
+    logits, groups = logits.float(), group_ids(lengths, len(logits))
     weights = (logits - group_max(logits.detach()[:, None], lengths)[groups, 0]).exp()
     return weights / group_sum(weights, lengths)[groups]
 
@@ -67,7 +76,8 @@ def group_softmax(logits: Tensor, lengths: Tensor) -> Tensor:
 def windows(lengths: Tensor, size: int) -> Tensor:
     """Split each group evenly into the fewest windows of at most `size`; return their lengths."""
     counts = (lengths + size - 1) // size
-    total, parts = lengths.repeat_interleave(counts), counts.repeat_interleave(counts)
+    groups = group_ids(counts)
+    total, parts = lengths[groups], counts[groups]
     return total // parts + (positions(counts) < total % parts)
 
 
@@ -92,19 +102,21 @@ def map_padded(
     Returns:
         [items, width], in the order of `values`.
     """
-    lengths = lengths.cpu()  # The buckets are laid out here, so that a GPU is waited for once.
-    starts = lengths.cumsum(0) - lengths
-    outputs, rows, padded = [], lengths.new_empty(len(values)), 0
+    lengths = lengths.cpu()  # The buckets are laid out here, and go to a GPU in one copy.
+    starts, grids = lengths.cumsum(0) - lengths, []
     for bucket in _buckets(lengths.tolist(), *_CPU_BUCKETS if values.is_cpu else _GPU_BUCKETS):
         steps = torch.arange(int(lengths[bucket[0]]))
-        mask = steps < lengths[bucket, None]
-        index = (starts[bucket, None] + steps) * mask
-        rows[index[mask]] = padded + mask.flatten().nonzero()[:, 0]
-        padded += mask.numel()
-        index, mask = (one.to(values.device, non_blocking=True) for one in (index, mask))
-        inputs = values.index_select(0, index.flatten()).unflatten(0, index.shape)
-        outputs.append(function(inputs, mask).flatten(0, 1))
-    return torch.cat(outputs).index_select(0, rows.to(values.device))
+        grids.append((starts[bucket, None] + steps).where(steps < lengths[bucket, None], _PADDING))
+    cells = torch.cat([grid.flatten() for grid in grids])
+    filled = (cells != _PADDING).nonzero()[:, 0]
+    cell_of_item = torch.empty_like(filled).index_copy_(0, cells[filled], filled)
+    sizes = [*(grid.numel() for grid in grids), len(values)]
+    *parts, cell_of_item = torch.cat([cells, cell_of_item]).to(values.device).split(sizes)
+    outputs = []
+    for part, grid in zip(parts, grids, strict=True):
+        inputs = values.index_select(0, part.clamp(min=0)).unflatten(0, grid.shape)
+        outputs.append(function(inputs, part.view(grid.shape) != _PADDING).flatten(0, 1))
+    return torch.cat(outputs).index_select(0, cell_of_item)
 
 
 def _buckets(lengths: list[int], size: int, padding: float) -> Iterator[list[int]]:
