@@ -22,7 +22,10 @@ PushToHub = Annotated[
 
 @app.command()
 def wiki(
-    dump: Annotated[str, Argument(metavar="DUMP", help="A pages-articles dump: a path or a URL.")],
+    dump: Annotated[
+        list[str],
+        Argument(metavar="DUMP...", help="A pages-articles dump, or its parts: paths or URLs."),
+    ],
     output: Output,
     domains: Annotated[
         Path | None,

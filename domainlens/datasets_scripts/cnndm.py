@@ -94,6 +94,8 @@ class CnnDailyMail(CorpusBuilder):
     def _listed_stories(self) -> Iterator[tuple[str, tuple[str, str]]]:
         """A story's id is the SHA-1 of its URL."""
         for path in files_in(self.url_lists):
+            if path.stem.lower() == "readme":  # See et al.'s folder has one.
+                continue
             if (split := named_split(path.name.replace("training", "train"))) is None:
                 raise InputError(f"{path} must be named for its split, as all_train.txt is.")
             for number, line in enumerate(read_text(path).splitlines(), start=1):

@@ -1,6 +1,5 @@
 """The Wiki-en and Wiki-zh files that Xu and Lapata (2019) released."""
 
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -21,16 +20,30 @@ _DOMAINS = {
     "LIF": "lifestyle",
     "MIL": "military",
     "GEN": "general",
+    "商业": "business",
+    "政府": "government",
+    "健康": "health",
+    "法律": "law",
+    "生活": "lifestyle",
+    "军事": "military",
+    "普通": "general",
 }
-_NAME = re.compile(r"(\d+)_([A-Z]+(?:_[A-Z]+)*)(?:_(sent|label))?")
+# An article's number in English, or its title in Chinese, and then its labels.
+_NAME = regex.compile(
+    r"(?:(?P<article>\d+)_(?P<labels>[A-Z]+(?:_[A-Z]+)*)"
+    r"|(?P<article>.+?)_(?P<labels>\L<known>(?:_\L<known>)*))"
+    r"(?:_(?P<part>sent|label))?",
+    known=[label for label in _DOMAINS if not label.isascii()],
+)
 _CHINESE = r"[\p{Han}\u3001-\u303f\uff00-\uffef]"
 _SPACE_IN_CHINESE = regex.compile(rf"(?<={_CHINESE}) | (?={_CHINESE})")
 
 
 class DetNetRelease(CorpusBuilder):
-    """Reads files named like `1696648_GOV_BUS`. A folder named for a split gives theirs.
+    """Reads files named like `1696648_GOV_BUS` or `宪法_政府_法律`.
 
-    Pairs of files that end in `_sent` and `_label` make the `synthetic` split.
+    A folder named for a split gives theirs. Pairs of files that end in `_sent` and `_label` make
+    the `synthetic` split.
     """
 
     TITLE = "DetNet's Wikipedia corpus"
@@ -47,23 +60,27 @@ class DetNetRelease(CorpusBuilder):
     def rows(self) -> Iterator[tuple[str, Row]]:
         for path in progress(list(files_in(self.inputs)), "Documents", "files"):
             if not (name := _NAME.fullmatch(path.name)):
-                self.notes["files left out for not being named like 1696648_GOV_BUS"] += 1
+                self.notes["files left out for not being named like 1_GOV_BUS or 宪法_政府"] += 1
                 continue
-            if name[3] == "label":
-                if not path.with_name(path.name.replace("_label", "_sent")).exists():
+            if name["part"] == "label":
+                if not _other_part(path, "sent").exists():
                     raise InputError(f"{path} has no _sent file beside it.")
                 continue
             sentences = list(_sentences(read_text(path, self.encoding), path))
             if not any(sentences):
                 self.notes["left out for having no sentences"] += 1
                 continue
-            row: Row = {"id": path.name, "labels": _labels(name[2], path)}
-            if name[3]:
+            row: Row = {"id": path.name, "labels": _labels(name["labels"], path)}
+            if name["part"]:
                 labels = _sentence_labels(path, len(sentences), self.encoding)
                 yield "synthetic", row | {"sentences": sentences, "sentence_labels": labels}
             else:
-                split = named_split(path.absolute().parent.name) or split_for(name[1])
+                split = named_split(path.absolute().parent.name) or split_for(name["article"])
                 yield split, row | {"sentences": sentences, "sentence_labels": []}
+
+
+def _other_part(path: Path, part: str) -> Path:
+    return path.with_name(f"{path.name.rpartition('_')[0]}_{part}")
 
 
 def _labels(codes: str, where: object) -> list[str]:
@@ -74,7 +91,7 @@ def _labels(codes: str, where: object) -> list[str]:
 
 
 def _sentence_labels(path: Path, count: int, encoding: str | None) -> list[list[str]]:
-    path = path.with_name(path.name.replace("_sent", "_label"))
+    path = _other_part(path, "label")
     lines = read_text(path, encoding).split()
     if len(lines) != count:
         raise InputError(f"{path} has {len(lines)} labels for {count} sentences.")

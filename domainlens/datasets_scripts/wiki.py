@@ -25,7 +25,7 @@ class Wiki(CorpusBuilder):
     """Reads a dump twice: for its category graph, then for the text of the sampled articles.
 
     Args:
-        dump: A pages-articles dump, as a path or a URL.
+        dump: A pages-articles dump, or each of its parts, as paths or URLs.
         domains: A domains file or its content. English and Chinese have the seven by default.
         depth: How many levels of subcategories to follow.
         cap: The most articles to sample for each domain.
@@ -42,7 +42,7 @@ class Wiki(CorpusBuilder):
 
     def __init__(
         self,
-        dump: Input,
+        dump: Input | Iterable[Input],
         domains: Any = None,
         depth: int = 3,
         cap: int = 5000,
@@ -51,15 +51,18 @@ class Wiki(CorpusBuilder):
     ) -> None:
         if depth < 0 or cap < 1:
             raise InputError("The depth must be at least 0, and the cap at least 1.")
-        self.dump, self.sql = os.fspath(dump), as_inputs(sql)
+        self.parts, self.sql = as_inputs(dump), as_inputs(sql)
+        if not self.parts:
+            raise InputError("Give a dump, or its parts.")
+        self.dump = ", ".join(self.parts)
         is_file = isinstance(domains, str | os.PathLike)
         self.domains = read_domains(domains) if is_file else domains
         self.domains_origin = os.fspath(domains) if is_file else self.dump
-        name = os.path.basename(self.dump.partition("?")[0])  # noqa: PTH119
+        name = ", ".join(os.path.basename(one.partition("?")[0]) for one in self.parts)  # noqa: PTH119
         super().__init__(self.dump, dump=name, depth=depth, cap=cap, seed=seed, sql=bool(self.sql))
 
     def rows(self) -> Iterator[tuple[str, Row]]:
-        dump = fetch(self.dump, self.scratch)
+        dump = [fetch(part, self.scratch) for part in self.parts]
         site = read_site(dump)
         sample = self._sample(dump, site)
         counts: Counter[str] = Counter()
@@ -83,7 +86,7 @@ class Wiki(CorpusBuilder):
         if empty := [domain for domain in self.settings["roots"] if not counts[domain]]:
             raise InputError(f"{self.dump} has no article with any prose for {empty[0]!r}.")
 
-    def _sample(self, dump: DumpFile, site: Site) -> dict[int, list[str]]:
+    def _sample(self, dump: list[DumpFile], site: Site) -> dict[int, list[str]]:
         """The chosen page ids, each with all of its labels."""
         wanted = choose_roots(self.domains, site, self.domains_origin)
         tables = check_tables([SqlTable(fetch(name, self.scratch)) for name in self.sql])

@@ -11,14 +11,14 @@ from domainlens_cli.main import run
 NAMESPACES = {"Kategorie": 14, "Datei": 6, "Vorlage": 10}
 
 
-def dump_xml(pages, language="de"):
-    """A dump of `{title: wikitext}`. Page ids count from 1."""
+def dump_xml(pages, language="de", first_id=1):
+    """A dump of `{title: wikitext}`. Page ids count from `first_id`."""
     names = "".join(f'<namespace key="{key}">{n}</namespace>' for n, key in NAMESPACES.items())
     lines = [
         f'<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.10/" xml:lang="{language}">',
         f"<siteinfo><case>first-letter</case><namespaces>{names}</namespaces></siteinfo>",
     ]
-    for number, (title, text) in enumerate(pages.items(), start=1):
+    for number, (title, text) in enumerate(pages.items(), start=first_id):
         target = text.partition("[[")[2].partition("]]")[0].lstrip(":")
         redirect = f"<redirect title={quoteattr(target)}/>" if text.startswith("#REDIRECT") else ""
         lines.append(

@@ -20,6 +20,23 @@ def test_documents_labels_and_splits(tmp_path, capsys):
     assert "1 files left out" in capsys.readouterr().err
 
 
+def test_chinese_files_are_named_by_title(tmp_path):
+    labels = {
+        "宪法_政府_法律": ["government", "law"],
+        "法律_法律": ["law"],
+        "F-16 (战机)_军事": ["military"],
+        "Web_2.0_商业_健康_生活": ["business", "health", "lifestyle"],
+        "1984_普通": ["general"],
+    }
+    for name in labels:
+        write(tmp_path / "in/train" / name, CHINESE)
+    write(tmp_path / "in/syn_docs/0_法律_sent", CHINESE * 2)
+    write(tmp_path / "in/syn_docs/0_法律_label", "政府_法律\n普通\n")
+    splits = build(tmp_path / "out", "detnet", tmp_path / "in")
+    assert {row["id"]: row["labels"] for row in splits["train"]} == labels
+    assert splits["synthetic"][0]["sentence_labels"] == [["government", "law"], ["general"]]
+
+
 @pytest.mark.parametrize(
     ("files", "message"),
     [

@@ -82,6 +82,9 @@ def test_url_lists_give_the_split_and_the_source(tmp_path, capsys):
     for split, url in urls.items():
         write(tmp_path / f"urls/all_{split}.txt", url + "\n")
         write(tmp_path / f"in/{hashlib.sha1(url.encode()).hexdigest()}.story", STORY)
+    # As in See et al.'s folder, which lists each URL again under its publisher.
+    write(tmp_path / "urls/dailymail_wayback_training_urls.txt", urls["train"] + "\n")
+    write(tmp_path / "urls/readme", "The all_ files join the others.\n")
     write(tmp_path / "in/other.story", STORY)
     splits = build(tmp_path / "out", "cnndm", tmp_path / "in", "--url-lists", tmp_path / "urls")
     sources = {split: [row["source"] for row in rows] for split, rows in splits.items()}

@@ -187,3 +187,16 @@ def test_memory_does_not_grow_with_the_text(tmp_path):
     finally:
         tracemalloc.stop()
     assert peak < (tmp_path / "dump.xml").stat().st_size / 5
+
+
+def test_a_dump_in_parts_gives_the_same_corpus(tmp_path, capsys):
+    command, whole, *domains = wiki(tmp_path)
+    pages = list(PAGES.items())
+    parts = [
+        write(tmp_path / f"{at}.xml", dump_xml(dict(pages[at : at + 6]), first_id=at + 1))
+        for at in range(0, len(pages), 6)
+    ]
+    expected = build(tmp_path / "whole", command, whole, *domains)
+    assert build(tmp_path / "parts", command, *parts, *domains) == expected
+    foreign = write(tmp_path / "fr.xml", dump_xml(PAGES, "fr"))
+    assert "one wiki" in refusal(capsys, tmp_path / "out", command, *parts, foreign, *domains)

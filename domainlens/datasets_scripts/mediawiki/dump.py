@@ -1,6 +1,6 @@
 """Stream the pages of a pages-articles dump."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, iterparse
@@ -20,7 +20,22 @@ class Page(NamedTuple):
     redirect: str | None
 
 
-def read_site(file: DumpFile) -> Site:
+def read_site(parts: Sequence[DumpFile]) -> Site:
+    """The wiki that a dump is of. Each of its parts opens by describing it."""
+    site = _site_of(parts[0])
+    for part in parts[1:]:
+        if _site_of(part) != site:
+            raise InputError(f"{part.name} and {parts[0].name} are not parts of one wiki's dump.")
+    return site
+
+
+def read_pages(parts: Sequence[DumpFile], site: Site, task: str) -> Iterator[Page]:
+    """Yield each page's last revision. A title comes without its namespace."""
+    for part in parts:
+        yield from _pages_of(part, site, task)
+
+
+def _site_of(file: DumpFile) -> Site:
     with closing(_children(file, "Opening")) as children:
         root, first = next(children, (None, None))
     if root is None or first is None or not first.tag.endswith("siteinfo"):
@@ -33,8 +48,7 @@ def read_site(file: DumpFile) -> Site:
     return Site(root.get(_LANGUAGE, ""), namespaces, first.findtext("{*}case") != "case-sensitive")
 
 
-def read_pages(file: DumpFile, site: Site, task: str) -> Iterator[Page]:
-    """Yield each page's last revision. A title comes without its namespace."""
+def _pages_of(file: DumpFile, site: Site, task: str) -> Iterator[Page]:
     pages = (one for _, one in _children(file, task) if one.tag.rpartition("}")[2] == "page")
     for number, page in enumerate(pages, start=1):
         title = page.findtext("{*}title") or ""
