@@ -28,6 +28,7 @@ class DomainLensConfig(PreTrainedConfig):
         encoder_layers: How many of a Hub encoder's last layers are averaged.
         encoder_markers: The ids that a Hub encoder expects before and after a sentence.
         english_only: Whether to warn about text in other languages.
+        language: The code of the language whose rules split its text into sentences.
         hidden_size: The width of the Transformers.
         sentence_layers: The depth of the Transformer over sentences.
         window_size: Sentences attend to each other within windows of at most this many.
@@ -46,6 +47,7 @@ class DomainLensConfig(PreTrainedConfig):
     encoder_layers: int = 1
     encoder_markers: list[int] | None = None
     english_only: bool = False
+    language: str | None = None
 
     hidden_size: int = 256
     intermediate_size: int = 1024

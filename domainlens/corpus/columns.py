@@ -82,7 +82,7 @@ def _added_types(labeler: DomainLabeler) -> dict[str, Any]:
     scores = pyarrow.struct([(name, number) for name in labeler.domain_names])
     scored = {"labels": pyarrow.list_(text), "scores": scores}
     word = {"text": text, "start": offset, "end": offset} | scored
-    sentence = word | {"salience": number}
+    sentence = word | {"salience": number, "section": text, "page": offset, "speaker": text}
     if labeler.detection["level"] == "word":
         sentence["words"] = pyarrow.list_(pyarrow.struct(word))
     if labeler.keep:

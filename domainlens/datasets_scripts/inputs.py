@@ -77,4 +77,5 @@ def text_fields(row: Row, names: Sequence[str], where: str) -> list[str]:
 
 def split_sentences(text: str) -> list[str]:
     """The sentences of `text`, each on one line."""
-    return [" ".join(sentence.split()) for sentence in as_document(plain(text)).sentences]
+    document = as_document(plain(text)).with_whole_quotations()
+    return [" ".join(sentence.split()) for sentence in document.sentences]

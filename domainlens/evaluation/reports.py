@@ -32,11 +32,13 @@ def detection_report(detect: Callable[..., Any], rows: Iterable[Row]) -> dict[st
     }
 
 
-def summary_scores(summarize: Callable[..., Any], rows: Iterable[Row], **length: Any) -> list[Row]:
+def summary_scores(summarize: Any, rows: Iterable[Row], **length: Any) -> list[Row]:
     """Each row's `source`, and the ROUGE of the model, Lead and the oracle at the same length."""
-    budget = Budget(**length)
+    budget, language = Budget(**length), summarize.model.config.language
     rows, copies = tee(rows)
-    documents, inputs = tee(map(as_document, copies))
+    documents, inputs = tee(
+        as_document(row, language=language).with_whole_quotations() for row in copies
+    )
     scores = []
     for row, document, result in zip(rows, documents, summarize(inputs, **length), strict=True):
         sentences, reference = document.sentences, row["summary"]

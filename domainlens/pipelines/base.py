@@ -1,6 +1,7 @@
 """What the pipelines share: taking documents, batching them, and saving."""
 
 import os
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -14,10 +15,14 @@ from .. import hub
 from ..errors import DomainLensWarning, InputError, check_choice, require_extra
 from ..modeling.modeling_base import DomainLensPreTrainedModel
 from ..processing.document import MAX_CHARACTERS, Document, as_document, is_single_document
-from ..processing.language import is_foreign
+from ..processing.language import is_foreign, language_code
 from .batching import BATCH_SIZE, batches
 
 Result = dict[str, Any]
+
+_FILE_NAME = re.compile(
+    r"[^\n]{1,250}\.(?:txt|md|pdf|docx|html?|eml|srt|vtt|csv|tsv|xlsx|jsonl?|parquet)", re.I
+)
 
 
 class DocumentPipeline(Pipeline):
@@ -34,6 +39,8 @@ class DocumentPipeline(Pipeline):
 
     model_class: ClassVar[type[DomainLensPreTrainedModel]]
     arguments: ClassVar[tuple[str, ...]]
+    # Whether a quotation of several sentences is taken as one.
+    whole_quotations: ClassVar[bool] = True
     foreign_text_warning = (
         "This model reads English only, and some of the text is in another language. "
         "Use detnet-multilingual, or train your own with a multilingual --encoder."
@@ -67,7 +74,9 @@ class DocumentPipeline(Pipeline):
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
         for name in options:
-            check_choice("argument", name, (*self.arguments, "batch_size", "max_characters"))
+            check_choice(
+                "argument", name, (*self.arguments, "language", "batch_size", "max_characters")
+            )
         return {}, options, {}
 
     def _request(self, **options: Any) -> Any:
@@ -81,31 +90,42 @@ class DocumentPipeline(Pipeline):
         self._sanitize_parameters(**options)
         options = self._merged(options)
         limit = options.pop("max_characters", None) or MAX_CHARACTERS
+        language = language_code(options.pop("language", None) or self.model.config.language)
         request, size = self._request(**options), batch_size or self._batch_size or BATCH_SIZE
         if is_single_document(inputs):
-            return next(self._results([inputs], request, limit, size, size))
+            return next(self._results([inputs], request, size, size, limit, language))
         if isinstance(inputs, Iterator):
-            return self._results(inputs, request, limit, 1, size)
+            return self._results(inputs, request, 1, size, limit, language)
         if getattr(inputs, "ndim", 1) == 2 and hasattr(inputs, "to_dict"):
             inputs = inputs.to_dict("records")  # A DataFrame iterates over its header.
-        return list(self._results(inputs, request, limit, size, size))
+        return list(self._results(inputs, request, size, size, limit, language))
 
     def _merged(self, options: dict[str, Any]) -> dict[str, Any]:
         """A call's options over those that the pipeline was made with."""
         return self._forward_params | options
 
     def preprocess(  # type: ignore[override]
-        self, item: Any, position: int = 0, max_characters: int = MAX_CHARACTERS
+        self,
+        item: Any,
+        position: int = 0,
+        max_characters: int = MAX_CHARACTERS,
+        language: str | None = None,
     ) -> Document:
-        document = as_document(item, position, max_characters)
+        document = as_document(item, position, max_characters, language)
+        if isinstance(item, str) and _is_a_file_name(item):
+            message = (
+                f"{item!r} looks like a file's name, but is read as text. "
+                "To read the file, pass domainlens.read_document(name)."
+            )
+            warnings.warn(message, DomainLensWarning, stacklevel=2)
         if self.model.config.english_only and is_foreign(document.text):
             warnings.warn(self.foreign_text_warning, DomainLensWarning, stacklevel=2)
-        return document
+        return document.with_whole_quotations() if self.whole_quotations else document
 
     def _results(
-        self, items: Iterable[Any], request: Any, max_characters: int, first_size: int, size: int
+        self, items: Iterable[Any], request: Any, first_size: int, size: int, *reading: Any
     ) -> Iterator[Result]:
-        documents = (self.preprocess(item, at, max_characters) for at, item in enumerate(items))
+        documents = (self.preprocess(item, at, *reading) for at, item in enumerate(items))
         for batch in batches(documents, lambda document: len(document.text), size, first_size):
             readable = [document for document in batch if document.spans]
             with self.device_placement(), self.get_inference_context()():
@@ -131,6 +151,10 @@ class DocumentPipeline(Pipeline):
     def push_to_hub(self, repo_id: str, **kwargs: Any) -> Any:
         """Upload the model, its processor and its card."""
         return hub.push(self, repo_id, **kwargs)
+
+
+def _is_a_file_name(text: str) -> bool:
+    return bool(_FILE_NAME.fullmatch(text)) and (" " not in text or os.path.isfile(text))  # noqa: PTH113
 
 
 def _carried_processor(model: DomainLensPreTrainedModel) -> Any:

@@ -35,6 +35,7 @@ class DomainDetectionPipeline(DocumentPipeline):
 
     model_class = DetNetForDomainDetection
     arguments = ("level", "domains", "threshold")
+    whole_quotations = False
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -72,8 +73,10 @@ class DomainDetectionPipeline(DocumentPipeline):
 def _sentences(detection: Detection, document: Document, request: _Request) -> list[Result]:
     text = document.text
     sentences = _scored(text, document.spans, detection.sentences, request, request.fallback)
-    for sentence, salience in zip(sentences, detection.salience.tolist(), strict=True):
-        sentence["salience"] = salience
+    for sentence, salience, unit in zip(
+        sentences, detection.salience.tolist(), document.outline, strict=True
+    ):
+        sentence |= {"salience": salience, **unit.place()}
     for sentence, (spans, scores) in zip(sentences, detection.words or (), strict=False):
         spans = [(sentence["start"] + start, sentence["start"] + end) for start, end in spans]
         sentence["words"] = _scored(text, spans, scores, request, fallback=False)

@@ -1,28 +1,39 @@
 """The one place where a caller's documents enter."""
 
+import os
+import sys
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import Any
 
 from ..errors import InputError
-from .sentences import sentence_spans
-from .structure import find_units
+from .language import language_code
+from .sentences import join_quotations, sentence_spans
+from .structure import outline, refined
 from .units import Mark, Unit
 from .words import Span, has_words, word_spans
 
 MAX_CHARACTERS = 10_000_000
+# Memory goes by the sentence as well as by the character. A higher limit on those raises this too.
+MAX_SENTENCES = 200_000
 
 
 @dataclass(frozen=True)
 class Document:
-    """A text with the offsets of its sentences. A text with no words has no sentences."""
+    """A text with the offsets of its sentences. A text with no words has no sentences.
+
+    Attributes:
+        marks: What the format of its file says of its parts.
+        came_split: Its sentences are the caller's own.
+    """
 
     text: str
     spans: list[Span]
     source: str | None = None
     marks: tuple[Mark, ...] = ()
+    came_split: bool = False
 
     @cached_property
     def sentences(self) -> list[str]:
@@ -36,7 +47,18 @@ class Document:
     @cached_property
     def units(self) -> list[Unit]:
         """What each sentence is, and where it stands."""
-        return find_units(self.text, self.spans, self.marks)
+        return refined(self.outline, self.sentences)
+
+    @cached_property
+    def outline(self) -> list[Unit]:
+        """`units` for less work: their places are the same, but some that pass as prose are not."""
+        return outline(self.text, self.spans, self.marks)
+
+    def with_whole_quotations(self) -> "Document":
+        """The same, with a quotation of several sentences as one, so no summary has half of it."""
+        if self.came_split:
+            return self
+        return replace(self, spans=join_quotations(self.text, self.spans))
 
     @classmethod
     def from_sentences(cls, sentences: list[str], source: str | None = None) -> "Document":
@@ -44,7 +66,7 @@ class Document:
         text = "\n".join(sentences)
         starts = accumulate((len(sentence) + 1 for sentence in sentences), initial=0)
         spans = [(at, at + len(sentence)) for at, sentence in zip(starts, sentences, strict=False)]
-        return cls(text, spans if has_words(text) else [], source)
+        return cls(text, spans if has_words(text) else [], source, came_split=True)
 
 
 def is_single_document(inputs: object) -> bool:
@@ -52,26 +74,47 @@ def is_single_document(inputs: object) -> bool:
     return isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable)
 
 
-def as_document(item: Any, position: int = 0, max_characters: int | None = None) -> Document:
-    """Read a `str`, `{"text": ...}` or `{"sentences": [...]}`; a dict may carry a `"source"`."""
+def as_document(
+    item: Any, position: int = 0, max_characters: int | None = None, language: str | None = None
+) -> Document:
+    """Read a `str`, `{"text": ...}` or `{"sentences": [...]}`; a dict may carry a `"source"`.
+
+    A text that was read from a file has `"marks"` too.
+    """
     if isinstance(item, Document):
         return item
     fields = item if isinstance(item, Mapping) else {"text": item}
+    where, most = f"Document {position}", _most_sentences(max_characters)
     source = fields.get("source")
     source = source if isinstance(source, str) else None
     if (sentences := fields.get("sentences")) is not None:
         if is_single_document(sentences):
             raise InputError(f"The 'sentences' of document {position} must be a list of strings.")
-        where = f"A sentence of document {position}"
-        document = Document.from_sentences([_string(one, where) for one in sentences], source)
-        check_size(len(document.text), max_characters, f"Document {position}")
-        return document
-    if "text" not in fields:
+        strings = [_string(one, f"A sentence of document {position}") for one in sentences]
+        document = Document.from_sentences(strings, source)
+        check_size(len(document.text), max_characters, where)
+    elif "text" in fields:
+        text = _string(fields["text"], where)
+        check_size(len(text), max_characters, where)
+        spans = list(islice(sentence_spans(text, language_code(language)), most + 1))
+        marks: Any = fields.get("marks")  # A user's table may have a column of that name.
+        is_ours = isinstance(marks, tuple) and all(isinstance(one, Mark) for one in marks)
+        document = Document(text, spans, source, marks if is_ours else ())
+    else:
         keys = ", ".join(map(repr, fields)) or "no keys"
-        raise InputError(f"Document {position} needs 'text' or 'sentences', but has {keys}.")
-    text = _string(fields["text"], f"Document {position}")
-    check_size(len(text), max_characters, f"Document {position}")
-    return Document(text, sentence_spans(text), source)
+        raise InputError(f"{where} needs 'text' or 'sentences', but has {keys}.")
+    if len(document.spans) > most:
+        raise InputError(
+            f"{where} is over the limit of {most:,} sentences for one document. Split it, or "
+            "raise max_characters=, or --max-characters, which raises this limit in step."
+        )
+    return document
+
+
+def _most_sentences(max_characters: int | None) -> int:
+    if max_characters is None:
+        return sys.maxsize - 1
+    return MAX_SENTENCES * max(max_characters, MAX_CHARACTERS) // MAX_CHARACTERS
 
 
 def check_size(characters: int, limit: int | None, where: object) -> None:
@@ -84,5 +127,6 @@ def check_size(characters: int, limit: int | None, where: object) -> None:
 
 def _string(value: object, where: str) -> str:
     if not isinstance(value, str):
-        raise InputError(f"{where} is of type {type(value).__name__}, not a string.")
+        hint = " Read a file with domainlens.read_document." * isinstance(value, os.PathLike)
+        raise InputError(f"{where} is of type {type(value).__name__}, not a string.{hint}")
     return str(value)

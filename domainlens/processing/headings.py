@@ -1,10 +1,10 @@
 """Find the headings of a text that has only its layout to show them."""
 
 import re
+from dataclasses import dataclass
 
 from .chinese import HAN
 from .units import Kind
-from .words import Span
 
 # Characters in any heading, and words in one that is neither numbered nor in capitals.
 _LONGEST, _MOST_PLAIN_WORDS = 120, 8
@@ -24,39 +24,50 @@ _CLOSED = re.compile(r"""[.!?…:;,。！？：；，][\s"'”’」』)\]）*_]
 _NO_TITLE = re.compile(r"[=\\{}@<>$|/]|^By |\b(?:and|or|of|the|to|by|with)$|(?:\d\D*+){7}")
 
 
-def heading_lines(
-    text: str, openings: list[Span], lines: list[tuple[str, Kind | None]]
-) -> list[bool]:
-    """Whether each line is a heading, or opens with one.
+@dataclass(slots=True)
+class Line:
+    """A run of sentences with no line break between any two. The first ends at `first_end`."""
 
-    Args:
-        openings: The first sentence of each line.
-        lines: Each line's text, and its kind where that is known.
-    """
-    found = [False] * len(lines)
-    heads_something = False
+    start: int
+    first_end: int
+    text: str
+    kind: Kind | None
+
+
+def titles(text: str, lines: list[Line]) -> list[str | None]:
+    """The heading that each line is, or opens with, without Markdown's signs."""
+    found: list[str | None] = [None] * len(lines)
     for at in reversed(range(len(lines))):
-        (line, kind), (start, end) = lines[at], openings[at]
-        if kind is not None:
-            found[at] = kind == "heading"
-        elif _MARKDOWN.match(line) or (len(line) <= _LONGEST and _UNDERLINE.match(text, end)):
-            found[at] = True
-        elif end - start < len(line):  # As in "2. Grant of License. Subject to..."
-            found[at] = _is_numbered_title(text[start:end])
-        elif heads_something and len(line) <= _LONGEST:
-            gap = text[openings[at - 1][0] + len(lines[at - 1][0]) : start] if at else "\n\n"
-            is_set_apart = gap.count("\n") > 1 or _is_closed(lines[at - 1][0])
-            found[at] = _is_numbered_title(line) or (is_set_apart and _is_title(line))
-        is_text = (
-            _is_closed(line) or len(line.split(maxsplit=_MOST_PLAIN_WORDS)) > _MOST_PLAIN_WORDS
-        )
-        heads_something = found[at] or kind is not None or is_text
+        line = lines[at]
+        title, is_short = line.text, len(line.text) <= _LONGEST
+        if line.kind is not None:
+            is_heading = line.kind == "heading"
+        elif _MARKDOWN.match(title) or (is_short and _UNDERLINE.match(text, line.first_end)):
+            is_heading = True
+        elif line.first_end - line.start < len(title):  # As in "2. Grant of License. You may..."
+            is_heading = _is_numbered_title(title := text[line.start : line.first_end])
+        else:
+            is_heading = (
+                is_short
+                and (_is_numbered_title(title) or (_is_title(title) and _is_apart(text, lines, at)))
+                and at + 1 < len(lines)
+                and bool(found[at + 1] or _is_body(lines[at + 1]))
+            )
+        if is_heading:
+            found[at] = " ".join(title[: 2 * _LONGEST].strip("#*_ ").split())
     return found
 
 
-def title_of(heading: str) -> str:
-    """A heading as a section's name, without Markdown's signs."""
-    return " ".join(heading.strip("#*_ ").split())
+def _is_apart(text: str, lines: list[Line], at: int) -> bool:
+    """Whether the line is more than the next item of a list."""
+    above = lines[at - 1]
+    breaks = text.count("\n", above.start + len(above.text), lines[at].start)
+    return at == 0 or breaks > 1 or _is_closed(above.text)
+
+
+def _is_body(line: Line) -> bool:
+    is_long = len(line.text.split(maxsplit=_MOST_PLAIN_WORDS)) > _MOST_PLAIN_WORDS
+    return line.kind is not None or is_long or _is_closed(line.text)
 
 
 def _is_closed(line: str) -> bool:

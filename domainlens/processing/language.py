@@ -1,9 +1,12 @@
-"""Notice text that an English model cannot read."""
+"""Name a language, and notice text that an English model cannot read."""
 
 import re
 
 import regex
 
+from ..errors import InputError
+
+_CODE = re.compile(r"([a-z]{2,3})(?:[-_]\w+)*", re.IGNORECASE)
 _SAMPLE = 500
 _LETTER = regex.compile(r"\p{L}")
 _NON_LATIN_LETTER = regex.compile(r"[^\P{L}\p{Latin}]")
@@ -26,6 +29,15 @@ _OTHER = _words(
     "|på|og|det|af|ikke|się|nie|na|że|jest|w|z|ve|bir|bu|için|ile|yang|dan|untuk|dengan|ini|và|của"
     "|là|có|ja|ei|että|și|în|este"
 )
+
+
+def language_code(language: object) -> str:
+    """`de` for `de-CH`. With no language, text is split as English is."""
+    if language is None:
+        return "en"
+    if not (isinstance(language, str) and (code := _CODE.fullmatch(language))):
+        raise InputError(f"language must be a code such as en, de or pt-BR, not {language!r}.")
+    return code[1].lower()
 
 
 def non_latin_share(text: str) -> float:

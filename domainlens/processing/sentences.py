@@ -1,90 +1,95 @@
 """Split text into sentences, as offsets into the caller's own string."""
 
-import math
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import pairwise
-
-import sentencex
+from itertools import chain, pairwise
 
 from .lines import blocks
+from .stops import sentence_ends
 from .words import Span, has_words
 
 # In UTF-8 bytes, which measure what a sentence says more evenly across scripts than characters.
 _LONGEST_SENTENCE, _PIECE = 800, 200
-# sentencex is slower than linear, so a huge paragraph is read this many characters at a time.
-_STRIDE = 8000
 
-_LINE_BREAK = re.compile(r"\r(?!\n)|[\x0b\x0c\x85\u2028\u2029]")
-_BLANK = re.compile(
-    r"[\x00-\x09\x0d-\x1f\x7f-\xa0\u1680\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff\ud800-\udfff]"
+_ODD = re.compile(
+    r"[\x00-\x09\x0b-\x1f\x7f-\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u2060\u3000\ufeff"
+    r"\ud800-\udfff]"
 )
-_FULL_STOP = re.compile(r"""(?<=\w{3})[.!?]+["'”’)\]]*\s+|[。！？]+[”’」』）]*""")
-_LIST_NUMBER = re.compile(r"\s*\w\d?\.\s*")
-_ENCLOSED_STOP = re.compile(r"""\.(?<=\w{4}\.)(?:\) +(?=[A-Z])|["”] +(?=[a-z]))""")
-_INTERNET_DOMAIN = re.compile(r"\.(?:com|org|net|gov|edu|io|co|uk)\b", re.IGNORECASE)
-_PAUSE = re.compile(r"\s+|[，；、]")
+_BREAKS = dict.fromkeys("\r\x0b\x0c\x85\u2028\u2029", "\n")
+_BREAKS_AND_TABS = _BREAKS | {"\t": "\t"}
+_CLAUSE_ENDS = ("; ", "；", ", ", "，")
+_PAUSE = re.compile("[ 、]")
+# The mark in `15" wide` opens nothing, and the one in "can't" closes nothing.
+_QUOTATION = re.compile(
+    r"""  "(?<![^\s(:—]")(?=\S) [^"“”]++ (?<=\S)["”]
+        | ['‘](?<![^\s(:—].)(?=\w) (?:[^'‘’]++|(?<=\w)['’](?=\w))++ (?<=\S)['’]
+        | “[^“”"]++[”"] | „[^„“”]++[“”] | «[^«»]++» | 「[^「」]++」""",
+    re.VERBOSE,
+)
 
 
-def plain(text: str) -> str:
+def plain(text: str, keep_tabs: bool = False) -> str:
     """`text` with odd spaces, controls and lone surrogates as plain spaces, at the same offsets.
 
-    sentencex panics on the first and, like the tokenizers, refuses the last.
+    The tokenizers refuse the last.
     """
-    return _BLANK.sub(" ", _LINE_BREAK.sub("\n", text))
+    if text.replace("\n", "").isprintable():
+        return text
+    text = text.replace("\r\n", " \n")
+    kept = _BREAKS_AND_TABS if keep_tabs else _BREAKS
+    return _ODD.sub(lambda odd: kept.get(odd[0], " "), text)
 
 
-def sentence_spans(text: str) -> list[Span]:
+def sentence_spans(text: str, language: str = "en") -> Iterator[Span]:
     """Find the sentences of `text`: in order, trimmed of spaces, each with at least one word."""
     text = plain(text)
-    spans = []
     for offset, block_end in blocks(text):
         block = text[offset:block_end].replace("\n", " ")
-        for start, end in pairwise([0, *_sentence_ends(block)]):
-            sentence = block[start:end]
-            if has_words(sentence):
-                first = offset + end - len(sentence.lstrip())
-                spans.append((first, offset + start + len(sentence.rstrip())))
-    return spans
+        ends = chain([0], sentence_ends(block, language), [len(block)])
+        for first, last in pairwise(ends):
+            for start, end in _pieces(block, first, last):
+                sentence = block[start:end]
+                if has_words(sentence):
+                    trimmed = offset + end - len(sentence.lstrip())
+                    yield trimmed, offset + start + len(sentence.rstrip())
 
 
-def _sentence_ends(block: str) -> Iterator[int]:
-    start = 0
-    while start < len(block):
-        stretch = block[start : start + _STRIDE]
-        ends = [*_boundaries(stretch), len(stretch)]
-        if len(stretch.encode()) > _LONGEST_SENTENCE:
-            spans = pairwise([0, *ends])
-            ends = [a + end for a, b in spans if b > a for end in _piece_ends(stretch[a:b])]
-        if start + _STRIDE < len(block):
-            ends.pop()  # The stride cut this one short: read it again with what follows.
-        yield from (start + end for end in ends)
-        start += ends[-1]
+def join_quotations(text: str, spans: list[Span]) -> list[Span]:
+    """Make one span of a quotation's sentences, as far as that keeps it to a sentence's size."""
+    text = plain(text)
+    edges = [
+        edge
+        for block in blocks(text)
+        for quotation in _QUOTATION.finditer(text, *block)
+        if len(quotation[0].encode()) <= _LONGEST_SENTENCE
+        for edge in (quotation.start() + 1, quotation.end())
+    ]
+    joined = spans[:1]
+    for start, end in spans[1:]:
+        opening = joined[-1][0]
+        is_inside = bisect_right(edges, start) % 2 == 1
+        if is_inside and len(text[opening:end].encode()) <= _LONGEST_SENTENCE:
+            joined[-1] = opening, end
+        else:
+            joined.append((start, end))
+    return joined
 
 
-def _boundaries(text: str) -> list[int]:
-    """Where sentencex ends each sentence but the last, with its slips mended."""
-    ends = {stop.end() for stop in _ENCLOSED_STOP.finditer(text)}
-    for sentence in sentencex.get_sentence_boundaries("en", text)[:-1]:
-        end = sentence["end_index"]
-        if not (_LIST_NUMBER.fullmatch(sentence["text"]) or _INTERNET_DOMAIN.match(text, end - 1)):
-            # A quotation that runs over paragraphs opens again in each, which reads as closing it.
-            took_opening_quote = sentence["text"].endswith(' "')
-            ends.add(end - took_opening_quote)
-    return sorted(ends)
-
-
-def _piece_ends(sentence: str) -> Iterator[int]:
-    """Cut what sentencex leaves whole, long quotations and unpunctuated text, down to size."""
-    if len(sentence.encode()) <= _LONGEST_SENTENCE:
-        yield len(sentence)
-        return
-    stops = sorted({0, *(stop.end() for stop in _FULL_STOP.finditer(sentence)), len(sentence)})
-    for start, end in pairwise(stops):
-        size = len(sentence[start:end].encode())
-        if size > _LONGEST_SENTENCE:
-            step = (end - start) // math.ceil(size / _PIECE)
-            for target in range(start + step, end - step + 1, step):
-                pause = _PAUSE.search(sentence, target, target + step // 2)
-                yield pause.end() if pause else target
-        yield end
+def _pieces(block: str, start: int, end: int) -> Iterator[Span]:
+    """Cut what is too long: late, at a clause's end, or else early, at any pause."""
+    while (
+        len(head := block[start : min(end, start + _LONGEST_SENTENCE + 1)].encode())
+        > _LONGEST_SENTENCE
+    ):
+        shortest, longest = (
+            len(head[:size].decode(errors="ignore")) for size in (_PIECE, _LONGEST_SENTENCE)
+        )
+        clauses = (block.rfind(mark, start + shortest, start + longest) for mark in _CLAUSE_ENDS)
+        cut = next((at + 1 for at in clauses if at >= 0), None)
+        if cut is None:
+            pause = _PAUSE.search(block, start + shortest, start + 2 * shortest)
+            cut = pause.end() if pause else start + shortest
+        yield start, cut
+        start = cut
+    yield start, end

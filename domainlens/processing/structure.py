@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby, pairwise
 
-from .headings import heading_lines, title_of
+from .headings import Line, titles
 from .sentences import plain
 from .speakers import speaker_labels
 from .units import Kind, Mark, Unit
@@ -46,11 +47,17 @@ _SENTENCE = re.compile(
     ))""",
     re.IGNORECASE | re.VERBOSE,
 )
-_CREDIT = re.compile(
-    r"contributed (?:to this (?:report|story|article)|reporting)\W{0,3}(?:$|from )"
-    r"|all rights reserved|click here (?:to|for)|getty images\W{0,3}$|© ?\w"
-    r"|\((?:ap photo|photo:|image:|credit:)"
-)
+# Small print, by a word that is quick to look for and then the pattern that it must be part of.
+_CREDITS = {
+    "contributed ": re.compile(
+        r"contributed (?:to this (?:report|story|article)|reporting)\W{0,3}(?:$|from )"
+    ),
+    "rights reserved": re.compile("all rights reserved"),
+    "click here": re.compile("click here (?:to|for)"),
+    "getty": re.compile(r"getty images\W{0,3}$"),
+    "©": re.compile(r"© ?\w"),
+    "(": re.compile(r"\((?:ap photo|photo:|image:|credit:)"),
+}
 _BIBLIOGRAPHY = re.compile(
     r"\b(?:references|bibliography|(?:works|literature) cited|literatur(?:verzeichnis)?"
     r"|références|bibliographie|referencias|bibliograf[ií]a|参考文献)\W{0,3}$",
@@ -61,60 +68,64 @@ _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 _SENTENCES_AN_ENTRY = 8
 
 
-@dataclass(slots=True)
-class _Line:
-    """A run of sentences with no line break between any two, as indices and as text."""
-
-    sentences: range
-    text: str
-    kind: Kind | None
-
-
-def find_units(text: str, spans: list[Span], marks: Sequence[Mark] = ()) -> list[Unit]:
-    """A unit for each of `spans`."""
-    text = "\t".join(map(plain, text.split("\t")))  # Tabs tell tables and code.
-    starts = [0, *(mark.start for mark in marks)]
-    every_mark = [Mark(0), *marks]
-    marked = [every_mark[bisect_right(starts, start) - 1] for start, _ in spans]
-    lines = _lines(text, spans, marked)
+def outline(text: str, spans: list[Span], marks: Sequence[Mark] = ()) -> list[Unit]:
+    """A unit for each of `spans`, with its place, and the kind of the line that it is in."""
+    text = plain(text, keep_tabs=True)
+    marks, starts = [Mark(0), *marks], [mark.start for mark in marks]
+    gaps = enumerate(pairwise(spans), start=1)
+    firsts = [at for at, ((_, end), (start, _)) in gaps if text.find("\n", end, start) >= 0]
+    runs = list(pairwise([0, *firsts, len(spans)])) if spans else []
+    code_edges = _code_edges(text)
+    lines = []
+    for first, stop in runs:
+        start, first_end = spans[first]
+        whole = text[start : spans[stop - 1][1]]
+        kind = marks[bisect_right(starts, start)].kind or (
+            "code" if bisect_right(code_edges, start) % 2 else _line_kind(whole, stop - first)
+        )
+        lines.append(Line(start, first_end, whole, kind))
     labels = speaker_labels([line.text for line in lines])
     for line, label in zip(lines, labels, strict=True):
         if label and not line.kind:
             line.kind = "turn" if label.length < len(line.text) else "boilerplate"
-    openings = [spans[line.sentences[0]] for line in lines]
-    titled = heading_lines(text, openings, [(line.text, line.kind) for line in lines])
 
     units: list[Unit] = []
     section = voice = None
-    for line, label, has_title, (start, end) in zip(lines, labels, titled, openings, strict=True):
-        if has_title:
-            section, voice = title_of(line.text if line.kind else text[start:end]), None
-        voice = label.speaker if label else voice
-        for index in line.sentences:
-            mark, (start, end) = marked[index], spans[index]
+    for run, line, label, title in zip(runs, lines, labels, titles(text, lines), strict=True):
+        section, voice = title or section, label.speaker if label else None if title else voice
+        for index in range(*run):
+            mark = marks[bisect_right(starts, spans[index][0])]
             speaker = mark.speaker or voice
-            kind = "heading" if has_title and index == line.sentences[0] else line.kind
-            kind = kind or _sentence_kind(text[start:end]) or ("turn" if speaker else "prose")
-            units.append(Unit(kind, section, mark.page, speaker))
-    return _with_bibliographies(units, text, spans)
+            kind = "heading" if title and index == run[0] else line.kind
+            units.append(
+                _unit(kind or ("turn" if speaker else "prose"), section, mark.page, speaker)
+            )
+    return units
 
 
-def _lines(text: str, spans: list[Span], marked: list[Mark]) -> list[_Line]:
-    gaps = enumerate(pairwise(spans), start=1)
-    firsts = [at for at, ((_, end), (start, _)) in gaps if text.find("\n", end, start) >= 0]
-    code = (
-        block for block in _CODE_BLOCK.finditer(text) if block[1] or _CODE_SIGN.search(block[0])
-    )
-    code_edges = [edge for block in code for edge in block.span()]
-    lines = []
-    for first, stop in pairwise([0, *firsts, len(spans)] if spans else []):
-        start, mark = spans[first][0], marked[first]
-        line = text[start : spans[stop - 1][1]]
-        kind = "code" if bisect_right(code_edges, start) % 2 else _kind_named(_LINE.match(line))
-        if not kind and stop == first + 1:
-            kind = _sentence_kind(line)
-        lines.append(_Line(range(first, stop), line, mark.kind or kind))
-    return lines
+def refined(units: list[Unit], sentences: list[str]) -> list[Unit]:
+    """An outline's units, with the kinds that only a look at each sentence can tell."""
+    return [
+        replace(unit, kind=kind) if unit.is_content and (kind := _sentence_kind(one)) else unit
+        for unit, one in zip(_with_bibliographies(units, sentences), sentences, strict=True)
+    ]
+
+
+# Neighbours mostly share one.
+_unit = lru_cache(maxsize=1)(Unit)
+
+
+def _code_edges(text: str) -> list[int]:
+    if not any(sign in text for sign in ("```", "~~~", "\n    ", "\n\t")):
+        return []
+    blocks = (one for one in _CODE_BLOCK.finditer(text) if one[1] or _CODE_SIGN.search(one[0]))
+    return [edge for block in blocks for edge in block.span()]
+
+
+def _line_kind(line: str, sentences: int) -> Kind | None:
+    """An unfinished line is looked at closely, or "Scroll down for video" would be a heading."""
+    is_unfinished = sentences == 1 and not line.endswith(".")
+    return _kind_named(_LINE.match(line)) or (_sentence_kind(line) if is_unfinished else None)
 
 
 def _kind_named(match: re.Match[str] | None) -> Kind | None:
@@ -122,17 +133,20 @@ def _kind_named(match: re.Match[str] | None) -> Kind | None:
 
 
 def _sentence_kind(sentence: str) -> Kind | None:
-    if _CREDIT.search(sentence.lower()):
-        return "boilerplate"
+    lower = sentence.lower()
+    for cue, credit in _CREDITS.items():
+        if cue in lower and credit.search(lower):
+            return "boilerplate"
     return _kind_named(_SENTENCE.match(sentence))
 
 
-def _with_bibliographies(units: list[Unit], text: str, spans: list[Span]) -> list[Unit]:
+def _with_bibliographies(units: list[Unit], sentences: list[str]) -> list[Unit]:
     """A contract's clause may be headed "References" too, but it is not full of years."""
+    units = units.copy()
     for title, section in groupby(range(len(units)), lambda index: units[index].section):
         if title and _BIBLIOGRAPHY.search(title):
             entries = [index for index in section if units[index].kind != "heading"]
-            dated = sum(bool(_YEAR.search(text, *spans[index])) for index in entries)
+            dated = sum(bool(_YEAR.search(sentences[index])) for index in entries)
             if dated * _SENTENCES_AN_ENTRY >= len(entries):
                 for index in entries:
                     units[index] = replace(units[index], kind="reference")

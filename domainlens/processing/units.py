@@ -27,6 +27,8 @@ class Unit:
 
     def place(self) -> dict[str, str | int]:
         """The keys of a result: those of `section`, `page` and `speaker` that it has."""
+        if self.section is self.page is self.speaker is None:
+            return {}
         keys = (("section", self.section), ("page", self.page), ("speaker", self.speaker))
         return {key: value for key, value in keys if value is not None}
 

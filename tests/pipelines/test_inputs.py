@@ -127,7 +127,7 @@ def test_spans_are_exact_and_complete_and_scores_in_range(detect, text):
 @given(ANY_TEXT)
 @example(ODD)
 def test_a_summary_is_a_subsequence_of_the_sentences(summarize, summarize_domain, text):
-    spans = as_document(text).spans
+    spans = as_document(text).with_whole_quotations().spans
     for result in (summarize(text), summarize_domain(text, domain="law")):
         remaining = iter(spans)
         assert all((one["start"], one["end"]) in remaining for one in result["sentences"])

@@ -3,7 +3,8 @@ import textwrap
 import pytest
 from toys import MIXED, STORY
 
-from domainlens.processing.document import as_document
+from domainlens import InputError
+from domainlens.processing.document import MAX_CHARACTERS, as_document
 from domainlens.processing.language import is_foreign
 from domainlens.processing.words import count_words, word_spans
 
@@ -52,6 +53,16 @@ def test_a_line_that_was_not_wrapped_is_its_own_unit(lines):
         (["SALES ROSE.", "DR. LEE MET U.S. TROOPS.", "THEY LEFT."], " "),
         (["sales rose.", "dr. lee met u.s. troops.", "they left."], " "),
         (["医生治疗了病人。", "法院作出判决！", "他说：“好。”", "真的吗？"], ""),
+        (["It shut in May.", "The mayor said no.", "Ms. Lee asked the Fed.", "Banks fell."], " "),
+        (["It shut in May.", "Readers left.", "Run os.Exit(1) or Amazon.Com's."], ""),
+        (["See Doe v. Roe, 7 F. Supp. 2d 18 (D. Vt. 2007); Pub. L. No. 9.", "Id. at 4."], " "),
+        (
+            ["Lee et al. [2011] fit Eq. (4) to Fig. 2.", "It held.[3]", "So did ours.4,5", "No."],
+            " ",
+        ),
+        (['It is 15" wide.', "It is light.", 'That one is 17" wide.'], " "),
+        (["She said: “I left.", "It was late.”", "He stayed."], " "),
+        (["12.3. Notice is given in writing.", "IV. The lease ends."], "\n\n"),
         (["Plan A .", "Next one."], "\xa0"),
     ],
 )
@@ -65,6 +76,36 @@ def test_unpunctuated_text_is_cut_to_size_and_none_is_lost(unit):
     pieces = as_document(text).sentences
     assert max(len(piece.encode()) for piece in pieces) <= 800
     assert "".join(pieces).replace(" ", "") == text.replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    ("language", "parts"),
+    [
+        (
+            "de-CH",
+            ["Am 3. Oktober spielt die 2. Mannschaft bzw. Reserve.", "Er wird 30.", "Das geht."],
+        ),
+        ("fr", ["M. Dupont a env. 5 ans.", "Il joue."]),
+        ("hi", ["यह घर है।", "वह पेड़ है।"]),
+    ],
+)
+def test_other_languages(language, parts):
+    assert as_document(" ".join(parts), language=language).sentences == parts
+
+
+@pytest.mark.parametrize("marks", ['""', "“”", "''", "‘’", "«»"])
+def test_a_quotation_can_be_taken_whole(marks):
+    parts = [f"She said: {marks[0]}I can't stay. It is late.{marks[1]}", "He stayed."]
+    assert as_document(" ".join(parts)).with_whole_quotations().sentences == parts
+    given = as_document({"sentences": as_document(parts[0]).sentences})
+    assert len(given.with_whole_quotations().sentences) == 2
+
+
+def test_the_number_of_sentences_is_limited(monkeypatch):
+    monkeypatch.setattr("domainlens.processing.document.MAX_SENTENCES", 10)
+    with pytest.raises(InputError, match="limit of 10 sentences"):
+        as_document("Yes. " * 11, max_characters=MAX_CHARACTERS)
+    assert len(as_document("Yes. " * 11, max_characters=2 * MAX_CHARACTERS).spans) == 11
 
 
 def test_a_huge_paragraph_is_split_like_a_small_one():
