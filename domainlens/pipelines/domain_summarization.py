@@ -1,20 +1,29 @@
 """The `domain-summarization` task."""
 
-import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from ..errors import DomainLensWarning, check_choice
+from ..checkpoints import checkpoint
+from ..errors import InputError, check_choice
 from ..modeling.modeling_detnet import DetNetForDomainDetection
+from ..modeling.modeling_summarizer import SummarizerForExtractiveSummarization
 from ..processing.document import Document
+from ..processing.language import is_foreign
+from ..processing.processing_summarizer import SummarizerProcessor
 from ..selection.budget import Budget
 from ..selection.detrank import detrank, paper_detrank
-from ..selection.eligibility import by_preference, eligible_sentences
+from ..selection.pool import Pool
+from ..selection.ranking import choose_central, choose_sentences
+from ..selection.relevance import Focus, domain_focus
 from .base import Result
-from .detector import Detection, Detector, Domains
-from .summaries import LENGTH_OPTIONS, SummaryPipeline, summary_result
+from .detector import Detector, Domains
+from .summaries import BUDGET_OPTIONS, SummaryPipeline
+from .summarizer import Reading, Summarizer
 
 
 @dataclass(frozen=True)
@@ -26,23 +35,34 @@ class _Request:
 
 
 class DomainSummarizationPipeline(SummaryPipeline):
-    """Summarizes what a document says in one domain, by DetRank.
+    """Summarizes what a document, or `{"texts": [...]}` as one, says in one domain.
+
+    The detector says which sentences belong. Which of them matter is said by the bundled
+    summarizer in English, and by DetRank in other languages.
 
     Args of a call:
         domain: The domain. With none, this is TextRank.
         domains: A list of names, or a map of names to definitions, that `domain` is one of.
-        num_sentences, max_words, ratio: The length; at most one. The default is 100 words.
-        exact: Rank as the paper does: in quadratic time, steering gently, and filling the length
+        num_sentences, max_words, max_tokens, ratio: The length; at most one. The default is 100
+            words.
+        tokenizer: What counts `max_tokens`.
+        exact: The paper's DetRank: in quadratic time, steering gently, and filling the length
             whether or not the sentences are in the domain.
     """
 
     model_class = DetNetForDomainDetection
-    arguments = ("domain", "domains", *LENGTH_OPTIONS, "exact")
+    arguments = ("domain", "domains", *BUDGET_OPTIONS, "exact")
     default_budget = Budget(max_words=100)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.detector = Detector(self.model, self.processor)
+
+    @cached_property
+    def summarizer(self) -> Summarizer:
+        folder = checkpoint("summarizer-fast")
+        model = SummarizerForExtractiveSummarization.from_pretrained(folder).to(self.device)
+        return Summarizer(model, SummarizerProcessor.from_pretrained(folder))
 
     def _request(  # type: ignore[override]
         self, budget: Budget, domain: str | None = None, domains: Any = None, exact: bool = False
@@ -56,39 +76,51 @@ class DomainSummarizationPipeline(SummaryPipeline):
 
     def _forward(  # type: ignore[override]
         self, documents: list[Document], request: _Request
-    ) -> list[Detection] | list[None]:
+    ) -> list[Reading]:
         if request.domain is None:
-            return [None] * len(documents)
-        return self.detector(documents, request.domains)
+            return [Reading()] * len(documents)
+        english = [not (request.exact or is_foreign(document.text)) for document in documents]
+        read = iter(self.summarizer([*compress(documents, english)]) if any(english) else ())
+        column = request.domains.names.index(request.domain)
+        return [
+            Reading(next(read).summary if is_read else None, one.sentences[:, column], one.salience)
+            for one, is_read in zip(self.detector(documents, request.domains), english, strict=True)
+        ]
 
-    def postprocess(  # type: ignore[override]
-        self, prediction: Detection | None, document: Document, request: _Request
-    ) -> Result:
-        if not document.spans:
-            return summary_result(document, [], [])
-        candidates = eligible = eligible_sentences(document)
-        sentences = [document.sentences[index] for index in eligible]
-        signal = salience = None
-        if prediction is not None and request.domain is not None:
-            signal = prediction.sentences[eligible, request.domains.names.index(request.domain)]
-            salience = prediction.salience[eligible]
-            if not request.exact:
-                candidates = _in_domain(eligible, signal, request.domain)
-        scores = np.zeros(len(document.spans))
-        scores[eligible] = (
-            paper_detrank(sentences, signal, salience)
-            if request.exact
-            else detrank(sentences, signal)
-        )
-        tiers = [candidates] if request.exact else by_preference(document, candidates)
-        ranking = (index for tier in tiers for index in sorted(tier, key=lambda at: -scores[at]))
-        chosen = request.budget.fill(ranking, document.sentences, len(eligible))
-        return summary_result(document, chosen, scores.tolist())
+    def _focus(self, pool: Pool, closeness: np.ndarray, request: _Request) -> Focus | None:
+        if request.domain is None or request.exact:
+            return None
+        return domain_focus(pool, request.domain, closeness)
+
+    def _choose(
+        self, pool: Pool, reading: Reading, focus: Focus | None, request: _Request
+    ) -> tuple[list[int], np.ndarray]:
+        if reading.summary is not None:
+            config = self.summarizer.model.config
+            chosen = choose_sentences(pool, reading.summary, request.budget, config, focus)
+            return chosen, reading.summary.scores
+        shares = _walk(pool, reading, request.exact)
+        if not request.exact:
+            return choose_central(pool, shares, request.budget, focus), shares
+        ranking = sorted(pool.eligible, key=lambda index: -shares[index])
+        lines = [*map(pool.line, range(len(pool)))]
+        return request.budget.fill(ranking, lines, len(ranking)), shares
+
+    def _together(self, documents: Sequence[Document], request: _Request) -> Result:
+        if request.exact:
+            raise InputError("exact is the paper's DetRank, which summarizes one text at a time.")
+        return super()._together(documents, request)
 
 
-def _in_domain(eligible: list[int], scores: np.ndarray, domain: str) -> list[int]:
-    if scores.max() > 0:
-        return [index for index, score in zip(eligible, scores, strict=True) if score > 0]
-    message = f"No sentence is in the domain {domain!r}, so the summary is the nearest one."
-    warnings.warn(message, DomainLensWarning, stacklevel=2)
-    return [eligible[scores.argmax()]]
+def _walk(pool: Pool, reading: Reading, exact: bool) -> np.ndarray:
+    """[sentences], each one's share of DetRank's walk over those that are eligible."""
+    [document], eligible = pool.documents, pool.eligible
+    sentences, shares = [document.sentences[index] for index in eligible], np.zeros(len(pool))
+    signal, salience = (
+        None if values is None else values[eligible]
+        for values in (reading.closeness, reading.salience)
+    )
+    shares[eligible] = (
+        paper_detrank(sentences, signal, salience) if exact else detrank(sentences, signal)
+    )
+    return shares

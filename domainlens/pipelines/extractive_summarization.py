@@ -2,34 +2,39 @@
 
 from dataclasses import dataclass, replace
 
-from scipy.special import expit
+import numpy as np
 
 from ..modeling.modeling_summarizer import SummarizerForExtractiveSummarization
 from ..processing.document import Document
 from ..selection.budget import Budget
-from ..selection.ranking import SummaryPrediction, choose_sentences
-from .base import Result
-from .predictions import summary_predictions
-from .summaries import LENGTH_OPTIONS, SummaryPipeline, summary_result
+from ..selection.pool import Pool
+from ..selection.ranking import choose_sentences
+from ..selection.relevance import Focus, Query, query_focus
+from .summaries import BUDGET_OPTIONS, SummaryPipeline
+from .summarizer import Reading, Summarizer
 
 
 @dataclass(frozen=True)
 class _Request:
     budget: Budget
-    source: str | None = None
+    source: str | None
+    query: Query | None
 
 
 class ExtractiveSummarizationPipeline(SummaryPipeline):
-    """Summarizes a document in its own sentences.
+    """Summarizes a document, or `{"texts": [...]}` as one, in its own sentences.
 
     Args of a call:
-        num_sentences, max_words, ratio: The length; at most one. The default is 3 sentences.
-        source: The publication, for documents that do not name their own. One that the model does
-            not know takes the unknown tag.
+        query: A question or a phrase, for a summary of only what bears on it.
+        num_sentences, max_words, max_tokens, ratio: The length; at most one. The default is 3
+            sentences.
+        tokenizer: What counts `max_tokens`.
+        source: The publication or genre, for documents that do not name their own. One that the
+            model does not know takes the unknown tag.
     """
 
     model_class = SummarizerForExtractiveSummarization
-    arguments = (*LENGTH_OPTIONS, "source")
+    arguments = ("query", *BUDGET_OPTIONS, "source")
     default_budget = Budget(num_sentences=3)
     foreign_text_warning = (
         "This model reads English only, and some of the text is in another language. Use the "
@@ -37,21 +42,22 @@ class ExtractiveSummarizationPipeline(SummaryPipeline):
     )
 
     def _request(  # type: ignore[override]
-        self, budget: Budget, source: str | None = None
+        self, budget: Budget, source: str | None = None, query: str | None = None
     ) -> _Request:
-        return _Request(budget, source)
+        return _Request(budget, source, None if query is None else Query(query))
 
     def _forward(  # type: ignore[override]
         self, documents: list[Document], request: _Request
-    ) -> list[SummaryPrediction]:
+    ) -> list[Reading]:
         sourced = [replace(one, source=one.source or request.source) for one in documents]
-        inputs = self.processor(sourced).to(self.device)
-        return summary_predictions(inputs, self.model(**inputs), self.processor.opens_word)
+        return Summarizer(self.model, self.processor)(sourced, request.query)
 
-    def postprocess(  # type: ignore[override]
-        self, prediction: SummaryPrediction | None, document: Document, request: _Request
-    ) -> Result:
-        if prediction is None:
-            return summary_result(document, [], [])
-        chosen = choose_sentences(document, prediction, request.budget, self.model.config)
-        return summary_result(document, chosen, expit(prediction.logits).tolist())
+    def _focus(self, pool: Pool, closeness: np.ndarray, request: _Request) -> Focus | None:
+        return query_focus(pool, request.query, closeness) if request.query else None
+
+    def _choose(
+        self, pool: Pool, reading: Reading, focus: Focus | None, request: _Request
+    ) -> tuple[list[int], np.ndarray]:
+        assert reading.summary is not None
+        chosen = choose_sentences(pool, reading.summary, request.budget, self.model.config, focus)
+        return chosen, reading.summary.scores

@@ -1,39 +1,135 @@
-"""What the two summarization pipelines share: length options and the shape of a result."""
+"""What the two summarization pipelines share: lengths, many texts as one, and the results."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from ..processing.document import Document
-from ..selection.budget import Budget
-from .base import DocumentPipeline, Result
+import numpy as np
 
-LENGTH_OPTIONS = ("num_sentences", "max_words", "ratio")
+from ..errors import InputError
+from ..processing.document import Document, is_single_document
+from ..selection.budget import LENGTH_OPTIONS, Budget
+from ..selection.consensus import choose_together, in_fixed_order
+from ..selection.pool import Pool
+from ..selection.relevance import Focus
+from .base import DocumentPipeline, Result
+from .batching import batches
+from .summarizer import Reading
+
+BUDGET_OPTIONS = (*LENGTH_OPTIONS, "tokenizer")
+
+
+@dataclass(frozen=True)
+class Collection(Document):
+    """Texts to summarize as one. It has no sentences of its own, so batches pass it by."""
+
+    members: Sequence[Document] = ()
 
 
 class SummaryPipeline(DocumentPipeline):
+    """Its `_forward` gives a `Reading` of each document."""
+
     default_budget: ClassVar[Budget]
+
+    def __init__(self, *args: Any, tokenizer: Any = None, **kwargs: Any) -> None:
+        """`tokenizer` only counts `max_tokens`. The model reads with its processor's."""
+        super().__init__(*args, **kwargs)
+        self._forward_params["tokenizer"] = tokenizer
+
+    def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:
+        if "query" in options and {"domain", "domains"} & {*options, *self.arguments}:
+            raise InputError(
+                "Give a query or a domain, not both. query= is for the extractive-summarization "
+                "task, and domain= for domain-summarization."
+            )
+        return super()._sanitize_parameters(**options)
 
     def _merged(self, options: dict[str, Any]) -> dict[str, Any]:
         """A call's length option replaces the pipeline's, even one of another kind."""
         merged = super()._merged(options)
         lengths = _lengths(options) or _lengths(self._forward_params)
-        others = {name: value for name, value in merged.items() if name not in LENGTH_OPTIONS}
-        return others | {"budget": Budget(**lengths) if lengths else self.default_budget}
+        tokenizer = merged.get("tokenizer")
+        budget = Budget(**lengths, tokenizer=tokenizer) if lengths else self.default_budget
+        others = {name: value for name, value in merged.items() if name not in BUDGET_OPTIONS}
+        return others | {"budget": budget}
+
+    def preprocess(self, item: Any, position: int = 0, *args: Any) -> Document:  # type: ignore[override]
+        read = super().preprocess
+        if not _is_collection(item):
+            return read(item, position, *args)
+        if is_single_document(item["texts"]):
+            raise InputError(f"The 'texts' of document {position} must be a list of strings.")
+        members = [read(text, at, *args) for at, text in enumerate(item["texts"])]
+        return Collection("", [], members=members)
+
+    def postprocess(  # type: ignore[override]
+        self, prediction: Reading | None, document: Document, request: Any
+    ) -> Result:
+        if isinstance(document, Collection):
+            return self._together(document.members, request)
+        pool = Pool([document])
+        if prediction is None:
+            return _result(pool, [], np.zeros(0))
+        focus = self._focus_of(pool, [prediction], request)
+        chosen, scores = self._choose(pool, prediction, focus, request)
+        return _result(pool, chosen, focus.relevance if focus else scores)
+
+    def _choose(
+        self, pool: Pool, reading: Reading, focus: Focus | None, request: Any
+    ) -> tuple[list[int], np.ndarray]:
+        """One document's summary, and how much each of its sentences matters."""
+        raise NotImplementedError
+
+    def _focus(self, pool: Pool, closeness: np.ndarray, request: Any) -> Focus | None:
+        raise NotImplementedError
+
+    def _focus_of(self, pool: Pool, readings: list[Reading], request: Any) -> Focus | None:
+        closeness = [one.closeness for one in readings if one.closeness is not None]
+        return self._focus(pool, np.concatenate(closeness), request) if closeness else None
+
+    def _together(self, documents: Sequence[Document], request: Any) -> Result:
+        numbers = in_fixed_order(documents)
+        pool = Pool([documents[number] for number in numbers])
+        scores_by_text: list[list[float]] = [[] for _ in documents]
+        if not numbers:
+            return _result(pool, [], np.zeros(0)) | {"scores": scores_by_text}
+        with self.device_placement(), self.get_inference_context()():
+            parts = batches(pool.documents, lambda document: len(document.text))
+            readings = [reading for part in parts for reading in self._forward(part, request)]
+        focus = self._focus_of(pool, readings, request)
+        salience = np.concatenate([*map(_salience, pool.documents, readings)])
+        del readings  # They hold more memory than all that follows.
+        chosen = choose_together(pool, request.budget, focus, salience)
+        scores = focus.relevance if focus else salience
+        result = _result(pool, chosen, scores)
+        for sentence, position in zip(result["sentences"], chosen, strict=True):
+            sentence["document"] = numbers[pool.locate(position)[0]]
+        for number, part in zip(numbers, np.split(scores, pool.starts[1:-1]), strict=True):
+            scores_by_text[number] = part.tolist()
+        return result | {"scores": scores_by_text}
 
 
-def summary_result(document: Document, chosen: Sequence[int], scores: list[float]) -> Result:
-    sentences: list[dict[str, Any]] = [
-        {
-            "index": index,
-            "text": document.sentences[index],
-            "start": document.spans[index][0],
-            "end": document.spans[index][1],
-            "score": scores[index],
-        }
-        for index in chosen
-    ]
-    summary_text = "\n".join(sentence["text"] for sentence in sentences)
-    return {"summary_text": summary_text, "sentences": sentences, "scores": scores}
+def _result(pool: Pool, chosen: Sequence[int], scores: np.ndarray) -> Result:
+    sentences = []
+    for position in chosen:
+        document, index = pool.sentence(position)
+        start, end = document.spans[index]
+        sentence = {"index": index, "text": document.sentences[index], "start": start, "end": end}
+        score = {"score": float(scores[position])}
+        sentences.append(sentence | score | document.units[index].place())
+    summary_text = "\n".join(map(pool.line, chosen))
+    return {"summary_text": summary_text, "sentences": sentences, "scores": scores.tolist()}
+
+
+def _salience(document: Document, reading: Reading) -> np.ndarray:
+    return reading.summary.scores if reading.summary else np.ones(len(document.spans))
+
+
+def _is_collection(item: Any) -> bool:
+    """A row with a text of its own is that text, whatever its other columns are called."""
+    if not isinstance(item, Mapping) or "texts" not in item:
+        return False
+    return item.get("text") is None and item.get("sentences") is None
 
 
 def _lengths(options: dict[str, Any]) -> dict[str, Any]:

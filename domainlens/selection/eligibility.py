@@ -1,64 +1,111 @@
-"""Which sentences a summary may use, and which it should use only when it must."""
+"""Which sentences a summary may use, and how each reads once it is lifted out of its text."""
 
 import re
-from bisect import bisect_right
 
-from ..processing.chinese import HAN
 from ..processing.document import Document
+from ..processing.sentences import plain
+from ..processing.speakers import SPEAKER
 from ..processing.words import has_words
+from .stems import SMALL_TALK_STEMS, stems
 
 _PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 
-_CLOSED = re.compile(r"""[.!?…。！？][\s"'”’」』)\]）*_]*$""")
-_BULLET = re.compile(r"[-*+•◦▪‣●]\s|\d\d?[.)]\s")
+_CLOSED = re.compile(r"""[.!?…。！？][\s"'”’」』)\]）*_]*(?:\[[\d,–-]{1,9}\])*$""")
+_BULLET = re.compile(r"[-*+•◦▪‣●]\s|\(?(?:\d\d?|[a-z])[.)]\s")
 _CAPTION_CUE = re.compile(r"\((?:pictured|left|right|cent(?:re|er)|above|file (?:photo|image))\b")
 _OPEN_SINGLE_QUOTE = re.compile(r"['‘](?<![^\s(:].)(?=[A-Z])")
 _CLOSE_SINGLE_QUOTE = re.compile(r"\S['’](?!\w)")
-_QUOTATION = re.compile(r"""["“](?<![^\s(:].)(?=\w)([^"“”\n]{1,1500})""")
-_FEWEST_WORDS = 5
+_OPEN_QUOTE = re.compile(r"""["“](?<![^\s(:].)(?=\w)""")
+_LONGEST_QUOTATION = 1500  # In characters.
+# In writing, only a sentence of fewer characters than this is checked for saying too little.
+_SHORT_SENTENCE = 60
+_FEWEST_WORDS = 4
+# Words tell something unless they are function words or small talk.
+_FEWEST_TELLING_WRITTEN, _FEWEST_TELLING_SPOKEN = 2, 3
+
+_LEANS = re.compile(
+    r"""\W{0,3}(?:
+        (?: he|she|they|his|her|its|their|these|those|that|such|the\ latter
+          | it(?!\ (?:is|was)\ (?:\w+\ )?(?:important|possible|necessary|unlawful|agreed)\b)
+          | this(?!\ (?:paper|work|study|article|report|document|agreement|licen[cs]e|act|contract
+                |policy|product|item|unit|place|app|week|month|year)\b)         # the text's own
+          | but|however|and|or|also|yet|so|then|thus|hence|therefore|consequently|meanwhile
+          | moreover|furthermore|additionally|besides|instead|nevertheless|nonetheless|otherwise
+          | similarly|likewise|conversely|accordingly|still|again|for\ (?:example|instance)
+          | in\ (?:addition|contrast|turn|other\ words|(?:this|that)\ case)(?!\ to\b)
+          | as\ a\ result(?!\ of)|on\ the\ other\ hand|(?:because\ of|despite|after)\ (?:this|that)
+        )(?![\w-])
+      | [他她它](?!人)|但|然而|因此|此外|而且|所以 )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# In speech these only start a sentence off.
+_RUN_UP = re.compile(r"(?:(?:and|so|but|then|okay|well|yeah|um|uh|oh)\b[ ,]*){0,9}", re.IGNORECASE)
 
 
 def eligible_sentences(document: Document) -> list[int]:
     """The indices of all but repeats and non-prose; of all but repeats, if nothing is prose."""
     firsts: dict[bytes, int] = {}
-    for index, sentence in enumerate(document.sentences):
-        if has_words(sentence):
-            firsts.setdefault(_wording(sentence), index)
-    prose = [index for index in firsts.values() if document.units[index].is_content]
-    return prose or list(firsts.values())
+    worded = [index for index, sentence in enumerate(document.sentences) if has_words(sentence)]
+    for index in [index for index in worded if document.units[index].is_content] or worded:
+        firsts.setdefault(wording(document.sentences[index]), index)
+    return list(firsts.values())
 
 
 def by_preference(document: Document, candidates: list[int]) -> list[list[int]]:
-    """Split candidates into those that read well on their own, then the others.
-
-    The others are fragments, halves of quotations, and what looks like a heading or a caption.
-    """
-    closed = [_CLOSED.search(sentence[-12:]) is not None for sentence in document.sentences]
-    punctuated = 2 * sum(closed) > len(closed)
-    quoted = [
-        edge for quotation in _QUOTATION.finditer(document.text) for edge in quotation.span(1)
-    ]
-    good: list[int] = []
-    poor: list[int] = []
-    for index in candidates:
-        sentence = document.sentences[index]
-        unfinished = punctuated and not closed[index] and not _BULLET.match(sentence)
-        in_quotation = bisect_right(quoted, document.spans[index][0]) % 2 == 1
-        (poor if unfinished or in_quotation or not _stands_alone(sentence) else good).append(index)
-    return [tier for tier in (good, poor) if tier]
+    """Split candidates into those that read well on their own, then the others."""
+    poor = {index for index in candidates if reads_poorly(document, index)}
+    tiers = [index for index in candidates if index not in poor], sorted(poor)
+    return [tier for tier in tiers if tier]
 
 
-def _wording(sentence: str) -> bytes:
+def wording(sentence: str) -> bytes:
     """What repeats have in common, whatever their case, spacing and ASCII punctuation."""
     return sentence.casefold().encode(errors="replace").translate(None, _PUNCTUATION)
 
 
-def _stands_alone(sentence: str) -> bool:
-    words = sentence.split(maxsplit=_FEWEST_WORDS)
-    if len(words) < _FEWEST_WORDS and len(HAN.findall(sentence)) < 2 * _FEWEST_WORDS:
-        return False
-    is_aside = sentence.startswith("(") and sentence.rstrip(".").endswith(")")
-    return not (is_aside or _CAPTION_CUE.search(sentence) or _is_half_a_quotation(sentence))
+def summary_line(document: Document, index: int) -> str:
+    """A sentence on one line, after the name of its speaker if it has one."""
+    line = " ".join(plain(document.sentences[index]).split())
+    speaker = document.units[index].speaker
+    return f"{speaker}: {line}" if speaker and not _label_length(line, speaker) else line
+
+
+def leans_back(document: Document, index: int) -> bool:
+    """Whether it opens on a pronoun or a connective, which only the sentence before explains."""
+    words = _own_words(document, index)
+    start = _RUN_UP.match(words) if document.units[index].speaker else None
+    return index > 0 and _LEANS.match(words, start.end() if start else 0) is not None
+
+
+def reads_poorly(document: Document, index: int) -> bool:
+    """Whether it is a fragment, small talk, an aside or a part of a quotation."""
+    sentence = _own_words(document, index)
+    if document.units[index].speaker:
+        return _says_little(sentence, _FEWEST_TELLING_SPOKEN)
+    return bool(
+        (len(sentence) < _SHORT_SENTENCE and _says_little(sentence, _FEWEST_TELLING_WRITTEN))
+        or not (_CLOSED.search(sentence[-24:]) or _BULLET.match(sentence))
+        or (sentence.startswith("(") and sentence.rstrip(".").endswith(")"))
+        or _CAPTION_CUE.search(sentence)
+        or _is_half_a_quotation(sentence)
+        or _is_inside_a_quotation(document.text, document.spans[index][0])
+    )
+
+
+def _says_little(sentence: str, fewest_telling: int) -> bool:
+    words = stems(sentence)
+    return len(words) < _FEWEST_WORDS or len(set(words) - SMALL_TALK_STEMS) < fewest_telling
+
+
+def _own_words(document: Document, index: int) -> str:
+    sentence, speaker = document.sentences[index], document.units[index].speaker
+    return sentence[_label_length(sentence, speaker) :] if speaker else sentence
+
+
+def _label_length(sentence: str, speaker: str) -> int:
+    """Only the first sentence of a turn opens with its speaker's name."""
+    label = SPEAKER.match(sentence)
+    return label.end() if label and speaker in label[0] else 0
 
 
 def _is_half_a_quotation(sentence: str) -> bool:
@@ -66,3 +113,9 @@ def _is_half_a_quotation(sentence: str) -> bool:
         return True
     opens = _OPEN_SINGLE_QUOTE.search(sentence)
     return opens is not None and not _CLOSE_SINGLE_QUOTE.search(sentence, opens.end())
+
+
+def _is_inside_a_quotation(text: str, start: int) -> bool:
+    """Whether the last quotation mark before `start`, on the same line, is an opening one."""
+    last = max(text.rfind(mark, max(start - _LONGEST_QUOTATION, 0), start) for mark in '"“”\n')
+    return last >= 0 and _OPEN_QUOTE.match(text, last) is not None

@@ -1,19 +1,22 @@
-"""Rank sentences by a summarizer's predictions, each given those ranked before it."""
+"""Turn a summarizer's predictions into what each sentence is worth."""
 
-import heapq
-from collections.abc import Iterator
+import re
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
 from ..configuration.configuration_summarizer import SummarizerConfig
 from ..processing.document import Document
 from .budget import Budget
-from .eligibility import by_preference, eligible_sentences
+from .composing import Merit, compose
+from .coverage import Coverage
+from .pool import Pool
+from .relevance import Focus
 
-_USUAL_WORDS = 20
-# A sentence with more than this share of its words already in the summary only echoes it.
-_USUAL_OVERLAP, _ECHO_COST = 0.6, 20.0
+_OPENING_BONUS, _DEFINITION_BONUS = 1.0, 5.0
+_CENTRALITY_RANGE = 3.0
+_DEFINES = re.compile(r"\b(?:is|was|are|were|refers to) (?:an?|the|one of)\b")
 
 
 @dataclass(frozen=True)
@@ -34,83 +37,51 @@ class SummaryPrediction:
     opens_word: np.ndarray
     word_probabilities: np.ndarray | None
 
+    @property
+    def scores(self) -> np.ndarray:
+        """[sentences], the probability that each belongs in the summary."""
+        return expit(self.logits)
+
 
 def choose_sentences(
-    document: Document, prediction: SummaryPrediction, budget: Budget, config: SummarizerConfig
+    pool: Pool,
+    prediction: SummaryPrediction,
+    budget: Budget,
+    config: SummarizerConfig,
+    focus: Focus | None = None,
 ) -> list[int]:
-    """The indices of a summary's sentences, in document order."""
-    eligible = eligible_sentences(document)
-    ranking = rank_sentences(prediction, by_preference(document, eligible), config)
-    return budget.fill(ranking, document.sentences, len(eligible))
+    """The indices of the sentences of one document's summary, in document order."""
+    merit = _predicted_merit(prediction, config)
+    if config.predicts_words:  # The paper's models rank by their own scores alone.
+        merit.bonuses[pool.eligible[0]] += _opening_bonus(*pool.sentence(pool.eligible[0]), focus)
+    return sorted(compose(pool, merit, budget, focus))
 
 
-def rank_sentences(
-    prediction: SummaryPrediction, tiers: list[list[int]], config: SummarizerConfig
-) -> Iterator[int]:
-    """Yield the sentences of each tier in turn, best first."""
-    logits = prediction.logits.astype(np.float64)
+def choose_central(
+    pool: Pool, shares: np.ndarray, budget: Budget, focus: Focus | None
+) -> list[int]:
+    """The same from each sentence's share of a walk, for text that no summarizer has read."""
+    merit = Merit(Coverage.of_nothing(len(pool)), shares / shares.max() * _CENTRALITY_RANGE)
+    return sorted(compose(pool, merit, budget, focus))
+
+
+def _opening_bonus(document: Document, first: int, focus: Focus | None) -> float:
+    """A text's first sentence names what the rest speak of, and may say what it is."""
+    if document.units[first].speaker:
+        return 0.0
+    if _DEFINES.search(document.sentences[first]):
+        return _DEFINITION_BONUS
+    return 0.0 if focus else _OPENING_BONUS
+
+
+def _predicted_merit(prediction: SummaryPrediction, config: SummarizerConfig) -> Merit:
+    logits, is_word = prediction.logits.astype(np.float64), prediction.opens_word
     if prediction.word_probabilities is None:
-        for tier in tiers:
-            yield from sorted(tier, key=lambda index: -logits[index])
-        return
-    coverage = _Coverage(prediction, prediction.word_probabilities, config.word_cost)
-    for tier in tiers:
-        yield from _greedily(tier, config.score_weight * logits, coverage)
-
-
-class _Coverage:
-    """The words that a growing summary is expected to share with a reference summary."""
-
-    def __init__(
-        self, prediction: SummaryPrediction, probabilities: np.ndarray, word_cost: float
-    ) -> None:
-        self.word_cost, is_word = word_cost, prediction.opens_word
-        count = len(prediction.sentence_lengths)
-        sentence = np.repeat(np.arange(count), prediction.sentence_lengths)[is_word]
-        # Each sentence's words are sorted, so that the repeats of one stand together.
-        size = int(prediction.token_ids.max()) + 1
-        keys = sentence * size + prediction.token_ids[is_word]
-        order = keys.argsort()
-        keys = keys[order]
-        self.terms, self.rows = keys % size, np.arange(len(keys))
-        self.repeats = self.rows - keys.searchsorted(keys)
-        self.chances = np.zeros((len(keys), probabilities.shape[1] + 1))
-        self.chances[:, :-1] = probabilities[is_word][order]
-        self.edges = sentence.searchsorted(np.arange(count + 1)).tolist()
-        self.uses = np.zeros(size, np.int64)
-        matches = np.bincount(sentence, self._matches(slice(None)), count)
-        self.first_gains = [*map(self._worth, matches.tolist(), np.diff(self.edges).tolist())]
-
-    def gain(self, index: int) -> float:
-        start, end = self.edges[index : index + 2]
-        repeated = np.count_nonzero(self.uses[self.terms[start:end]]) / max(end - start, 1)
-        worth = self._worth(float(self._matches(slice(start, end)).sum()), end - start)
-        return worth - _ECHO_COST * max(float(repeated) - _USUAL_OVERLAP, 0)
-
-    def add(self, index: int) -> None:
-        np.add.at(self.uses, self.terms[self.edges[index] : self.edges[index + 1]], 1)
-
-    def _matches(self, words: slice) -> np.ndarray:
-        """The chance that the reference has one more use of each word than the summary so far."""
-        use = self.uses[self.terms[words]] + self.repeats[words]
-        return self.chances[self.rows[words], np.minimum(use, self.chances.shape[1] - 1)]
-
-    def _worth(self, matches: float, words: int) -> float:
-        """A loss is counted as for a sentence of usual length, or the shortest would lose least."""
-        gain = matches - self.word_cost * words
-        return gain if gain > 0 else gain * _USUAL_WORDS / max(words, 1)
-
-
-def _greedily(candidates: list[int], bonuses: np.ndarray, coverage: _Coverage) -> Iterator[int]:
-    """Gains only shrink as the summary grows, so only the leader's is ever worked out again."""
-    ceilings = (bonuses + coverage.first_gains).tolist()
-    queue = [(-ceilings[index], index) for index in candidates]
-    heapq.heapify(queue)
-    while queue:
-        _, index = heapq.heappop(queue)
-        entry = -(coverage.gain(index) + float(bonuses[index])), index
-        if queue and entry > queue[0]:
-            heapq.heappush(queue, entry)
-        else:
-            coverage.add(index)
-            yield index
+        return Merit(Coverage.of_nothing(len(logits)), logits)
+    sentence = np.repeat(np.arange(len(logits)), prediction.sentence_lengths)[is_word]
+    _, firsts, terms = np.unique(
+        prediction.token_ids[is_word], return_index=True, return_inverse=True
+    )
+    chances = prediction.word_probabilities[is_word][firsts]
+    lengths = np.bincount(sentence, minlength=len(logits))
+    return Merit(Coverage(terms, lengths, chances, config.word_cost), config.score_weight * logits)

@@ -17,6 +17,7 @@ from ..pipelines.predictions import summary_predictions
 from ..processing.document import Document
 from ..processing.processing_summarizer import SummarizerProcessor
 from ..selection.budget import Budget
+from ..selection.pool import Pool
 from ..selection.ranking import choose_sentences
 from .examples import Batch, Example, joined
 from .objective import Objective
@@ -46,10 +47,9 @@ class SummarizationObjective(Objective):
         predictions = summary_predictions(batch, self.run(batch), self.processor.opens_word)
         scores = []
         for example, prediction in zip(examples, predictions, strict=True):
-            document = Document.from_sentences(example["sentences"])
-            chosen = choose_sentences(document, prediction, Budget(3), self.model.config)
-            summary = "\n".join(document.sentences[index] for index in chosen)
-            scores.append(rouge(summary, example["summary"])["rouge1"])
+            pool = Pool([Document.from_sentences(example["sentences"])])
+            chosen = choose_sentences(pool, prediction, Budget(3), self.model.config)
+            scores.append(rouge("\n".join(map(pool.line, chosen)), example["summary"])["rouge1"])
         return scores
 
     def score(self, assessments: list[Any]) -> float:

@@ -5,10 +5,11 @@ from domainlens import DomainLensWarning, InputError, SummarizerConfig
 from domainlens.metrics.rouge import rouge
 from domainlens.processing.document import Document, as_document
 from domainlens.selection.budget import Budget
-from domainlens.selection.eligibility import by_preference, eligible_sentences
+from domainlens.selection.eligibility import by_preference, eligible_sentences, leans_back
 from domainlens.selection.labels import choose_labels
 from domainlens.selection.oracle import greedy_oracle
-from domainlens.selection.ranking import SummaryPrediction, rank_sentences
+from domainlens.selection.pool import Pool
+from domainlens.selection.ranking import SummaryPrediction, choose_sentences
 
 PROSE = "The council approved the new bridge on Monday."
 LENGTHS = ["a b c d e f", "a b c d e", "a b c", "a"]
@@ -137,13 +138,49 @@ def test_a_sentence_from_the_middle_of_a_quotation_comes_last():
     assert by_preference(document, [0, 1, 2, 3]) == [[3], [0, 1, 2]]
 
 
-def prediction(logits, words=None):
+@pytest.mark.parametrize(
+    ("sentence", "leans"),
+    [
+        ("He was born in Leeds.", True),
+        ("However, the vote was close.", True),
+        ('"It will cost too much," she said.', True),
+        ("As a result, the road was shut.", True),
+        ("但是法院没有同意。", True),
+        ("As a result of the storm, the road was shut.", False),
+        ("This Agreement ends in May.", False),
+        ("It is unlawful to park on the bridge.", False),
+        ("Helen was born in Leeds.", False),
+        ("So-called experts disagree.", False),
+    ],
+)
+def test_what_leans_on_the_sentence_before(sentence, leans):
+    assert leans_back(Document.from_sentences([PROSE, sentence]), 1) == leans
+    assert not leans_back(Document.from_sentences([sentence]), 0)
+
+
+def choose(sentences, logits, budget, words=None):
     ids = np.array([1, 2, 1, 2, 3, 4])
-    return SummaryPrediction(np.array(logits), np.array([2, 2, 2]), ids, ids > 0, words)
+    prediction = SummaryPrediction(np.array(logits), np.array([2, 2, 2]), ids, ids > 0, words)
+    pool = Pool([Document.from_sentences(sentences)])
+    return choose_sentences(pool, prediction, budget, SummarizerConfig())
 
 
-def test_a_sentence_is_ranked_by_what_it_adds():
+def test_a_sentence_is_chosen_for_what_it_adds():
+    sentences = [PROSE, "Work on the bridge starts in May.", "The ferry will close next year."]
     words = np.array([[0.9, 0, 0]] * 4 + [[0.6, 0, 0]] * 2)
-    config = SummarizerConfig()
-    assert list(rank_sentences(prediction([1, 0.9, 0]), [[0, 1, 2]], config)) == [0, 1, 2]
-    assert list(rank_sentences(prediction([1, 0.9, 0], words), [[0, 1, 2]], config)) == [0, 2, 1]
+    assert choose(sentences, [1, 0.9, 0], Budget(2)) == [0, 1]
+    assert choose(sentences, [1, 0.9, 0], Budget(2), words) == [0, 2]
+
+
+@pytest.mark.parametrize(
+    ("logits", "budget", "expected"),
+    [
+        ([-1, 5, 0], Budget(2), [0, 1]),
+        ([-1, 5, 0], Budget(1), [2]),
+        ([-1, 5, 0], Budget(max_words=14), [0, 2]),
+        ([-6, 1, 0], Budget(3), [0, 1, 2]),
+    ],
+)
+def test_a_leaning_sentence_comes_with_the_one_before_or_gives_way(logits, budget, expected):
+    sentences = [PROSE, "It will cost the town nine million pounds.", "The ferry closes next year."]
+    assert choose(sentences, logits, budget) == expected
