@@ -1,11 +1,14 @@
 """DetNet's objective: learn from document labels, with documents mixed from others' openings."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
 from statistics import fmean
 from typing import Any
 
 import numpy as np
 import torch
+from datasets import Dataset
 from torch import Tensor
 
 from ..metrics.f1 import label_scores
@@ -24,6 +27,7 @@ class DetectionObjective(Objective):
     """Validated by macro-F1: of documents, and of sentences too where they have labels."""
 
     metric = "macro_f1"
+    baseline = "always giving the commonest label"
     processor: DetNetProcessor
 
     def targets(self, examples: Sequence[Example]) -> Tensor:
@@ -59,23 +63,36 @@ class DetectionObjective(Objective):
         documents = choose_labels(output.document_scores.float().cpu().numpy(), domains)
         by_document = split(output.sentence_scores, batch["document_lengths"])
         return [
-            {
-                "documents": [(labels, one["labels"])] if one["labels"] else [],
-                "sentences": [
-                    *zip(choose_labels(rows, domains), one["sentence_labels"], strict=False)
-                ],
-            }
+            _beside_references(one, labels, choose_labels(rows, domains))
             for one, labels, rows in zip(examples, documents, by_document, strict=True)
         ]
 
     def score(self, assessments: list[Any]) -> float:
-        levels = (
-            [pair for assessment in assessments for pair in assessment[level]]
-            for level in ("documents", "sentences")
-        )
-        return fmean(
-            label_scores(*zip(*pairs, strict=True))["macro_f1"] for pairs in levels if pairs
-        )
+        return _mean_f1(assessments)
+
+    def baseline_score(self, examples: Dataset) -> float:
+        rows = list(examples.select_columns(["labels", "sentence_labels"]))
+        names = (name for one in rows for name in chain(one["labels"], *one["sentence_labels"]))
+        commonest = [name for name, _ in Counter(names).most_common(1)]
+        return _mean_f1([_beside_references(one, commonest, repeat(commonest)) for one in rows])
+
+
+def _mean_f1(assessments: list[Any]) -> float:
+    levels = (
+        [pair for assessment in assessments for pair in assessment[level]]
+        for level in ("documents", "sentences")
+    )
+    return fmean(label_scores(*zip(*pairs, strict=True))["macro_f1"] for pairs in levels if pairs)
+
+
+def _beside_references(
+    example: Example, labels: list[str], sentence_labels: Iterable[list[str]]
+) -> dict[str, list[Any]]:
+    """The labels that were found, each paired with the right ones where those are known."""
+    return {
+        "documents": [(labels, example["labels"])] if example["labels"] else [],
+        "sentences": [*zip(sentence_labels, example["sentence_labels"], strict=False)],
+    }
 
 
 def _with_documents(batch: Batch, mixtures: list[np.ndarray], inherited: Tensor) -> Batch:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from datasets import Dataset
 from torch import Tensor, nn
 
 from ..configuration.training_settings import TrainingSettings
@@ -21,6 +22,7 @@ class Objective(nn.Module):
     """
 
     metric: str
+    baseline: str
     model: Any
 
     def __init__(
@@ -52,10 +54,14 @@ class Objective(nn.Module):
         """The validation measure. Higher is better."""
         raise NotImplementedError
 
+    def baseline_score(self, examples: Dataset) -> float:
+        """That of the `baseline`, which needs no training and which a model should beat."""
+        raise NotImplementedError
+
     def pack(self, examples: Sequence[Example]) -> Batch:
-        """The model's inputs, with a frozen encoder's features from the cache."""
+        """The model's inputs. A frozen encoder's features come from the cache, except on a GPU."""
         batch = pack_tokens(examples)
-        if self.features is not None:
+        if self.features is not None and self.model.device.type != "cuda":
             batch["inputs_embeds"] = self.features.read(examples)
         return batch
 

@@ -2,6 +2,7 @@
 
 import copy
 import os
+import warnings
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ from transformers import set_seed
 
 from .. import hub
 from ..configuration.training_settings import TrainingSettings
+from ..errors import DomainLensWarning
 from ..modeling.modeling_base import DomainLensPreTrainedModel
 from .cards import CardNotes, model_card
 from .checkpoints import OutputFolder
@@ -71,7 +73,18 @@ class Run:
         if validation and progress.best:
             result.score = progress.best[1]
             result.measured_on = f"{len(validation)} validation documents"
+            self.check_learnt(objective, result.score, validation)
         return result
+
+    def check_learnt(self, objective: Objective, score: float, examples: Dataset) -> None:
+        """Warn if a model's `score` on `examples` is no better than that of no model at all."""
+        floor = objective.baseline_score(examples)
+        if score <= floor and self.accelerator.is_main_process:
+            message = (
+                f"The model scores {score:.1f}, which is no better than {objective.baseline} "
+                f"({floor:.1f}). Try more data, more epochs or another learning rate."
+            )
+            warnings.warn(message, DomainLensWarning, stacklevel=2)
 
     def try_out(self, objective: Objective, train: Dataset, test: Dataset) -> list[Any]:
         """Train a model that is not kept, and assess it on `test`."""

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from datasets import Dataset
 from torch import Tensor
 from torch.func import functional_call
 from torch.nn.attention import SDPBackend, sdpa_kernel
@@ -27,6 +28,7 @@ class SummarizationObjective(Objective):
     """Learn the oracle's labels. Validated by the ROUGE-1 of three-sentence summaries."""
 
     metric = "rouge1"
+    baseline = "taking the first three sentences"
     processor: SummarizerProcessor
 
     def collate(self, examples: Sequence[Example], rng: np.random.Generator) -> Batch:
@@ -54,6 +56,10 @@ class SummarizationObjective(Objective):
 
     def score(self, assessments: list[Any]) -> float:
         return fmean(assessments)
+
+    def baseline_score(self, examples: Dataset) -> float:
+        pairs = zip(examples["sentences"], examples["summary"], strict=True)
+        return fmean(rouge("\n".join(lines[:3]), summary)["rouge1"] for lines, summary in pairs)
 
 
 class MetaObjective(SummarizationObjective):

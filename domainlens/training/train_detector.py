@@ -111,6 +111,7 @@ def train_detector(
         assessed = [run.try_out(untrained(kept), kept, left) for kept, left in folds]
         result.score = objective.score([one for fold in assessed for one in fold])
         result.measured_on = f"{FOLDS}-fold cross-validation of {len(train)} documents"
+        run.check_learnt(objective, result.score, train)
     facts = {"preset": preset, "data_name": rows.rows.public_name, "documents": len(train)}
     run.finish(objective, card, result=result, **facts)
     return result
