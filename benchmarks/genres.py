@@ -33,8 +33,14 @@ def lead(row: dict[str, Any]) -> str:
     return "\n".join(sentences[index] for index in chosen)
 
 
-def summary(row: dict[str, Any]) -> str:
-    return summarize(row, query=row.get("query"), max_words=row["max_words"])["summary_text"]
+def against_lead(summarize: Any, examples: list[dict[str, Any]]) -> tuple[float, float, float]:
+    """The ROUGE-1 of Lead and of the summarizer, and the gain."""
+    results = (
+        summarize(row, query=row.get("query"), max_words=row["max_words"]) for row in examples
+    )
+    model = fmean(map(rouge1, (result["summary_text"] for result in results), examples))
+    base = fmean(map(rouge1, map(lead, examples), examples))
+    return base, model, model - base
 
 
 def dangles(result: dict[str, Any]) -> bool:
@@ -45,25 +51,27 @@ def dangles(result: dict[str, Any]) -> bool:
     )
 
 
-options = parser(__doc__)
-options.add_argument("--model", default="summarizer-fast")
-options.add_argument("--split", default="test", choices=["test", "validation"])
-arguments = options.parse_args()
-data, split = arguments.data, arguments.split
-summarize = load_pipeline("extractive-summarization", arguments.model)
+if __name__ == "__main__":
+    options = parser(__doc__)
+    options.add_argument("--model", default="summarizer-fast")
+    options.add_argument("--split", default="test", choices=["test", "validation"])
+    arguments = options.parse_args()
+    data, split = arguments.data, arguments.split
+    summarize = load_pipeline("extractive-summarization", arguments.model)
 
-print_row("set", "Lead", "model", "gain")
-for kind in ("summaries", "queries", "collections"):
-    gains = []
-    for file in sorted(data.glob(f"{kind}/*/{split}.jsonl.gz")):
-        name = f"{kind}/{file.parent.name}"
-        examples = rows(data, f"{name}/{split}")
-        base, model = (fmean(rouge1(one(row), row) for row in examples) for one in (lead, summary))
-        gains.append(model - base)
-        print_row(name, base, model, model - base)
-    print_row(f"{kind}, mean", "", "", fmean(gains))
+    print_row("set", "Lead", "model", "gain")
+    for kind in ("summaries", "queries", "collections"):
+        gains = []
+        for file in sorted(data.glob(f"{kind}/*/{split}.jsonl.gz")):
+            name = f"{kind}/{file.parent.name}"
+            scores = against_lead(summarize, rows(data, f"{name}/{split}"))
+            gains.append(scores[-1])
+            print_row(name, *scores)
+        print_row(f"{kind}, mean", "", "", fmean(gains))
 
-results = summarize(rows(data, f"wiki-en/{split}"))
-print_row("wiki-en: a sentence lacks the one it leans on, %", 100 * fmean(map(dangles, results)))
-keeps_first = [result["sentences"][0]["index"] == 0 for result in results]
-print_row("wiki-en: the first sentence is kept, %", 100 * fmean(keeps_first))
+    results = summarize(rows(data, f"wiki-en/{split}"))
+    print_row(
+        "wiki-en: a sentence lacks the one it leans on, %", 100 * fmean(map(dangles, results))
+    )
+    keeps_first = [result["sentences"][0]["index"] == 0 for result in results]
+    print_row("wiki-en: the first sentence is kept, %", 100 * fmean(keeps_first))

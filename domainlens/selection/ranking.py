@@ -14,7 +14,7 @@ from .coverage import Coverage
 from .pool import Pool
 from .relevance import Focus
 
-_OPENING_BONUS, _DEFINITION_BONUS = 1.0, 5.0
+_OPENING_BONUS, _DEFINITION_BONUS = 0.5, 3.0
 _CENTRALITY_RANGE = 3.0
 _DEFINES = re.compile(r"\b(?:is|was|are|were|refers to) (?:an?|the|one of)\b")
 

@@ -105,7 +105,8 @@ def train_summarizer(
 
 def _examples(rows: SummaryRows, processor: SummarizerProcessor, max_sentences: int) -> Dataset:
     def prepare(row: Row) -> Example:
-        sentences = [plain(one) for one in as_document(row).sentences[:max_sentences]]
+        document = as_document(row).with_whole_quotations()
+        sentences = [plain(one) for one in document.sentences[:max_sentences]]
         example = tokenised(sentences, processor)
         chosen = greedy_oracle(sentences, row["summary"])
         uses = Counter(processor.token_ids([row["summary"]])[0])
