@@ -10,6 +10,7 @@ from .checkpoints import checkpoint
 from .configuration.configuration_detnet import DetNetConfig
 from .configuration.configuration_summarizer import SummarizerConfig
 from .errors import DomainLensWarning, InputError
+from .errors import require_extra as _require_extra
 from .modeling.modeling_detnet import DetNetForDomainDetection, DetNetModel
 from .modeling.modeling_summarizer import SummarizerForExtractiveSummarization, SummarizerModel
 from .processing.processing_detnet import DetNetProcessor
@@ -47,6 +48,7 @@ _OPTIONAL = {
 def __getattr__(name: str) -> Any:
     if name not in _OPTIONAL:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    _require_extra("train", "accelerate", "datasets")
     return getattr(import_module(_OPTIONAL[name], __name__), name)
 
 

@@ -27,6 +27,9 @@ class DomainLensConfig(PreTrainedConfig):
             or came from a local folder. Any other is only named.
         encoder_layers: How many of a Hub encoder's last layers are averaged.
         encoder_markers: The ids that a Hub encoder expects before and after a sentence.
+        encoder_pooling: What stands for a sentence: the mean vector of its `"words"`, the `"mean"`
+            of those and the markers and prefix, or the vector of the opening marker, `"cls"`.
+        encoder_prefix_ids: The tokens that a Hub encoder expects at the start of every sentence.
         english_only: Whether to warn about text in other languages.
         language: The code of the language whose rules split its text into sentences.
         hidden_size: The width of the Transformers.
@@ -46,6 +49,8 @@ class DomainLensConfig(PreTrainedConfig):
     encoder_config: dict[str, Any] | None = None
     encoder_layers: int = 1
     encoder_markers: list[int] | None = None
+    encoder_pooling: Literal["words", "mean", "cls"] = "words"
+    encoder_prefix_ids: list[int] | None = None
     english_only: bool = False
     language: str | None = None
 

@@ -30,6 +30,13 @@ class DetNetConfig(DomainLensConfig):
         sentence_threshold, word_threshold: The cosines at which a calibrated prior crosses zero.
         lexical: Score each word by itself, and take a sentence's vector straight from a pretrained
             encoder. Otherwise words are read in context by `word_layers` Transformer layers.
+        fitted: Give a lexical model one linear scorer for documents and one for sentences, in
+            place of the paper's layers.
+        num_terms: How many tokens have a weight of their own in those scorers.
+        mixed_domains: A fitted model gives a document the best scores of its sentences, in place
+            of scoring it as a whole.
+        exhaustive: Every document and sentence is in some domain, so one that passes no threshold
+            takes its best.
         correction_size: The width of a learnt vector for each token, beside its frozen one.
         lead_bias: A lexical model's salience falls with a sentence's position to this power.
         word_salience: Whether words are weighted by Eq. 5, or evenly as in MilNet.
@@ -66,6 +73,10 @@ class DetNetConfig(DomainLensConfig):
     word_threshold: float | int = 0.2
 
     lexical: bool = False
+    fitted: bool = False
+    num_terms: int = 0
+    mixed_domains: bool = False
+    exhaustive: bool = True
     correction_size: int = 0
     lead_bias: float | int = 0.0
     word_layers: int = 3
@@ -80,12 +91,14 @@ class DetNetConfig(DomainLensConfig):
 
     @property
     def head(self) -> str:
-        return "lexical" if self.lexical else "paper"
+        return "fitted" if self.fitted else "lexical" if self.lexical else "paper"
 
     def validate_prior(self) -> None:
         if self.prior is not None and (self.prior == "calibrated") != self.lexical:
             raise ValueError(
                 "A calibrated prior goes with lexical=True, and a learned one without."
             )
+        if self.fitted and self.prior != "calibrated":
+            raise ValueError("fitted=True needs a calibrated prior.")
         if self.lexical and (self.word_encoder == "scratch" or not self.encoder_frozen):
             raise ValueError("lexical=True needs a static table or a frozen encoder.")

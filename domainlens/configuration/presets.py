@@ -126,6 +126,26 @@ SUMMARIZER_PRESETS: dict[str, Preset] = {
 }
 
 
+# All that fitting heeds. Any other setting is one of gradient descent, and so asks for that.
+_FITTING_SETTINGS = {
+    *("seed", "max_sentences", "validations", "mixed_precision"),
+    *("word_encoder", "embedding_size", "english_only", "language", "name_templates"),
+    *("encoder_name", "encoder_revision", "encoder_layers", "encoder_pooling"),
+    *("encoder_prefix_ids", "sentence_threshold", "word_threshold", "mixed_domains"),
+}
+# What fitting changes in a lexical preset.
+FITTING: Preset = {"fitted": True, "upward_gate_scale": 0.0, "lead_bias": 0.5}
+FITTING |= {"learns_loss_scale": False, "word_loss_weight": 0.0}
+
+
+def descent_settings(preset: str, overrides: Mapping[str, Any]) -> list[str]:
+    """Which of a caller's choices ask for gradient descent. With none, a detector is fitted."""
+    check_choice("preset", preset, DETECTOR_PRESETS)
+    if not DETECTOR_PRESETS[preset].get("lexical"):
+        return [f"the preset {preset}"]
+    return [name for name in overrides if name not in _FITTING_SETTINGS]
+
+
 def resolve_preset(
     presets: Mapping[str, Preset],
     name: str,

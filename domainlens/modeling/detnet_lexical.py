@@ -31,7 +31,7 @@ _POSITION_DAMPING, _CONTEXT_DAMPING = 2, 3
 # Corrections would otherwise learn the genre of the training text along with its topics.
 _CORRECTION_GAIN, _CORRECTION_DROPOUT = 4.0, 0.6
 # How steeply a calibrated score rises with the cosine: 0.3 past the threshold is a score of 0.9.
-_STEEPNESS = 5.0
+STEEPNESS = 5.0
 
 
 class LexicalEncoder(nn.Module):
@@ -83,8 +83,7 @@ class LexicalEncoder(nn.Module):
         )
 
     def _read_words(self, word_encoder: PretrainedEncoder, text: PackedText) -> dict[str, Tensor]:
-        distinct, rows = distinct_tokens(text.input_ids)
-        states = centred(word_encoder.alone(distinct), self.word_centre)
+        states, rows = lone_words(word_encoder, text, self.word_centre)
         alpha = group_softmax(self.word_salience(states)[rows, 0], text.sentence_lengths)
         return {"word_states": states, "token_rows": rows, "token_salience": alpha}
 
@@ -92,7 +91,7 @@ class LexicalEncoder(nn.Module):
 class LexicalHead(PaperHead):
     """The paper's detector with a calibrated prior, which also serves untrained domains."""
 
-    encoder_class = LexicalEncoder
+    encoder_class: type[nn.Module] = LexicalEncoder
     _scorer_dropout = 0.0  # The encoder has already dropped out its vectors.
 
     def encode_definitions(self, definitions: PackedText) -> Tensor:
@@ -130,12 +129,9 @@ class LexicalHead(PaperHead):
         words: tuple[Tensor, Tensor],
         definitions: Tensor | None,
     ) -> Tensor:
-        """The pieces of a rare word say more together than each does alone."""
         if scores.words is None:
             return super().whole_word_scores(scores, encoded, text, words, definitions)
-        tokens, lengths = words
-        whole = bag_sum(encoded.word_states, encoded.token_rows[tokens], lengths)
-        whole = VECTOR_NORM * functional.normalize(whole)
+        whole = whole_words(encoded, words)
         if definitions is None:
             return self._word_scores(whole)
         return self._word_prior(whole, definitions)
@@ -168,6 +164,21 @@ def sentence_means(word_encoder: PretrainedEncoder, text: PackedText) -> Tensor:
     return group_mean(text.inputs_embeds, text.sentence_lengths)
 
 
+def lone_words(
+    word_encoder: PretrainedEncoder, text: PackedText, centre: Tensor
+) -> tuple[Tensor, Tensor]:
+    """The centred vector of each distinct token, and each token's row among them."""
+    distinct, rows = distinct_tokens(text.input_ids)
+    return centred(word_encoder.alone(distinct), centre), rows
+
+
+def whole_words(encoded: DetNetModelOutput, words: tuple[Tensor, Tensor]) -> Tensor:
+    """[words, embedding_size]. The pieces of a rare word say more together than each alone."""
+    tokens, lengths = words
+    whole = bag_sum(encoded.word_states, encoded.token_rows[tokens], lengths)
+    return VECTOR_NORM * functional.normalize(whole)
+
+
 def centred(vectors: Tensor, centre: Tensor) -> Tensor:
     """Each vector's direction, seen from the mean direction, which all texts share."""
     return VECTOR_NORM * functional.normalize(functional.normalize(vectors, dim=1) - centre, dim=1)
@@ -179,4 +190,4 @@ def calibrated_prior(vectors: Tensor, definitions: Tensor, threshold: float) -> 
     A score depends on one definition alone, and crosses zero at the cosine `threshold`.
     """
     cosines = functional.normalize(vectors, dim=1) @ definitions.T
-    return (_STEEPNESS * (cosines - threshold)).tanh()
+    return (STEEPNESS * (cosines - threshold)).tanh()

@@ -9,6 +9,7 @@ from transformers.utils import ModelOutput
 
 from ..configuration.configuration_detnet import DetNetConfig
 from .detection_loss import DetectionLoss
+from .detnet_fitted import FittedHead
 from .detnet_head import DetNetModelOutput, Head, PackedText
 from .detnet_lexical import LexicalHead
 from .detnet_paper import PaperHead
@@ -16,7 +17,7 @@ from .modeling_base import DomainLensPreTrainedModel
 from .packing import bag_sum
 from .word_encoders import WORD_ENCODERS, WordEncoder
 
-HEADS: dict[str, type[Head]] = {"paper": PaperHead, "lexical": LexicalHead}
+HEADS: dict[str, type[Head]] = {"paper": PaperHead, "lexical": LexicalHead, "fitted": FittedHead}
 
 
 @dataclass
@@ -68,7 +69,7 @@ class DetNetModel(DetNetPreTrainedModel):
 
 
 class DetNetForDomainDetection(DetNetPreTrainedModel):
-    """The encoder module with a head on top: the paper's, or the lexical one."""
+    """The encoder module with a head on top: the paper's, or a lexical one."""
 
     def __init__(self, config: DetNetConfig) -> None:
         super().__init__(config)

@@ -48,7 +48,7 @@ class OnnxRuntime:
         self.session = onnxruntime.InferenceSession(
             _converted(encoder), options, ["CPUExecutionProvider"]
         )
-        self.markers: Any = encoder.config.encoder_markers
+        self.frame, self.words_of = encoder.frame, encoder.words_of
         # Most of the weights and little of the work, so the graph holds no second copy of them.
         tables: Any = encoder.encoder.embeddings
         self.words = _as_array(tables.word_embeddings.weight)
@@ -58,13 +58,15 @@ class OnnxRuntime:
         )
 
     def __call__(self, input_ids: Tensor, lengths: Tensor) -> Tensor:
-        ids = input_ids.cpu().numpy()
+        ids, (opening, closing) = input_ids.cpu().numpy(), self.frame
         vectors = np.empty((len(ids), self.words.shape[1]), np.float32)
 
         def encode(tokens: np.ndarray) -> None:
-            marked = np.pad(ids[tokens], [(0, 0), (1, 1)], constant_values=[(0, 0), self.markers])
+            marked = np.pad(ids[tokens], [(0, 0), (len(opening), 1)], constant_values=closing)
+            marked[:, : len(opening)] = opening
             inputs = {"embeddings": self.words[marked], "places": self.places[: marked.shape[1]]}
-            vectors[tokens] = self.session.run(None, inputs)[0][:, 1:-1]
+            states = torch.from_numpy(self.session.run(None, inputs)[0])
+            vectors[tokens] = self.words_of(states, torch.ones(tokens.shape, dtype=torch.bool))
 
         with ThreadPoolExecutor(torch.get_num_threads()) as threads:
             list(threads.map(encode, _even_batches(lengths.cpu().numpy())))

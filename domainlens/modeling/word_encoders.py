@@ -114,7 +114,8 @@ class HubEncoder(nn.Module):
         for weights in () if revision else self.encoder.state_dict().values():
             digest.update(weights.float().cpu().numpy().tobytes())
         name = re.sub(r"\W", "-", revision or digest.hexdigest()[:40])
-        return f"{name}-{self.config.encoder_layers}"
+        usage = self.config.encoder_layers, self.config.encoder_pooling, *self.frame[0][1:]
+        return "-".join(map(str, (name, *usage)))
 
     def forget_tokens(self) -> None:
         self._lexicon = None
@@ -164,16 +165,42 @@ class HubEncoder(nn.Module):
         return vectors[input_ids].to(self.encoder.dtype)
 
     def _encode(self, input_ids: Tensor, mask: Tensor) -> Tensor:
+        opening, closing = self.frame
+        marked = functional.pad(input_ids.masked_fill(~mask, closing), (0, 1), value=closing)
+        marked = torch.cat([marked.new_tensor(opening).expand(len(marked), -1), marked], dim=1)
+        attended = functional.pad(mask, (len(opening) + 1, 0), value=True)
+        depth = self.config.encoder_layers
+        output = self.encoder(marked, attention_mask=attended, output_hidden_states=depth > 1)
+        if depth > 1:
+            return self.words_of(torch.stack(output.hidden_states[-depth:]).mean(0), mask)
+        return self.words_of(output.last_hidden_state, mask)
+
+    @property
+    def frame(self) -> tuple[list[int], int]:
+        """The ids before a sentence, and the id after it."""
         assert self.config.encoder_markers is not None
         opening, closing = self.config.encoder_markers
-        marked = functional.pad(input_ids.masked_fill(~mask, closing), (0, 1), value=closing)
-        marked = functional.pad(marked, (1, 0), value=opening)
-        mask = functional.pad(mask, (2, 0), value=True)
-        depth = self.config.encoder_layers
-        output = self.encoder(marked, attention_mask=mask, output_hidden_states=depth > 1)
-        if depth > 1:
-            return torch.stack(output.hidden_states[-depth:]).mean(0)[:, 1:-1]
-        return output.last_hidden_state[:, 1:-1]
+        return [opening, *(self.config.encoder_prefix_ids or ())], closing
+
+    def words_of(self, states: Tensor, mask: Tensor) -> Tensor:
+        """The words of framed sentences, shifted so that their mean is the encoder's own pooling.
+
+        Args:
+            states: [sentences, frame + words, width].
+            mask: [sentences, words], false for padding.
+        """
+        frame = states.shape[1] - mask.shape[1]
+        words = states[:, frame - 1 : -1]
+        if self.config.encoder_pooling == "words":
+            return words
+        pooled = states[:, :1]
+        if self.config.encoder_pooling == "mean":
+            pooled = _masked_mean(states, functional.pad(mask, (frame, 0), value=True))
+        return words - _masked_mean(words, mask) + pooled
+
+
+def _masked_mean(states: Tensor, mask: Tensor) -> Tensor:
+    return (states * mask[..., None]).sum(1, keepdim=True) / mask.sum(1)[:, None, None]
 
 
 def distinct_tokens(input_ids: Tensor) -> tuple[Tensor, Tensor]:

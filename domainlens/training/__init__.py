@@ -1,5 +1,1 @@
-"""One Accelerate loop, and the objectives that it takes."""
-
-from ..errors import require_extra
-
-require_extra("train", "accelerate", "datasets")
+"""Making models: by fitting a detector, or by one Accelerate loop and its objectives."""

@@ -5,7 +5,7 @@ import os
 import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import torch
 from safetensors.torch import load_file, save_file
@@ -14,9 +14,13 @@ from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME
 
 from ..errors import InputError
 from ..hub import CARD_NAME
-from .objective import Objective
 
 _PROGRESS, _OPTIMIZER, _BEST = "progress.json", "optimizer.safetensors", "best.safetensors"
+
+
+class Trained(Protocol):
+    model: Any
+    processor: Any
 
 
 @dataclass
@@ -74,10 +78,8 @@ class OutputFolder:
                 "Choose another folder, or replace it with --overwrite."
             )
 
-    def save(
-        self, objective: Objective, optimizer: torch.optim.Optimizer, progress: Progress
-    ) -> None:
-        partial = self._stage(objective)
+    def save(self, trained: Trained, optimizer: torch.optim.Optimizer, progress: Progress) -> None:
+        partial = self._stage(trained)
         moments = {
             f"{index}.{name}": value
             for index, state in optimizer.state_dict()["state"].items()
@@ -94,7 +96,7 @@ class OutputFolder:
             _discard(checkpoint)
 
     def restore(
-        self, objective: Objective, optimizer: torch.optim.Optimizer, run: dict[str, Any]
+        self, trained: Trained, optimizer: torch.optim.Optimizer, run: dict[str, Any]
     ) -> Progress:
         """Load the latest checkpoint, if there is one."""
         if (checkpoint := self.latest()) is None:
@@ -107,7 +109,7 @@ class OutputFolder:
             )
         progress.history = [(step, score) for step, score in progress.history]
         progress.best_weights = load_file(checkpoint / _BEST)
-        objective.model.load_state_dict(load_file(checkpoint / SAFE_WEIGHTS_NAME))
+        trained.model.load_state_dict(load_file(checkpoint / SAFE_WEIGHTS_NAME))
         state: dict[int, dict[str, Tensor]] = {}
         for key, value in load_file(checkpoint / _OPTIMIZER).items():
             index, name = key.split(".")
@@ -115,9 +117,9 @@ class OutputFolder:
         optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
         return progress
 
-    def finish(self, objective: Objective) -> list[str]:
+    def finish(self, trained: Trained) -> list[str]:
         """Put the model at the top, and name its files. The config, which marks it, goes last."""
-        partial = self._stage(objective)
+        partial = self._stage(trained)
         _flush(partial)
         names = sorted((file.name for file in partial.iterdir()), key=CONFIG_NAME.__eq__)
         (self.path / CONFIG_NAME).unlink(missing_ok=True)
@@ -134,11 +136,11 @@ class OutputFolder:
         if self.checkpoints.exists() and not any(self.checkpoints.iterdir()):
             self.checkpoints.rmdir()
 
-    def _stage(self, objective: Objective) -> Path:
+    def _stage(self, trained: Trained) -> Path:
         partial = self.checkpoints / "partial"
         shutil.rmtree(partial, ignore_errors=True)
-        objective.model.save_pretrained(partial)
-        objective.processor.save_pretrained(partial)
+        trained.model.save_pretrained(partial)
+        trained.processor.save_pretrained(partial)
         return partial
 
 

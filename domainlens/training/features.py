@@ -8,21 +8,28 @@ import numpy as np
 import torch
 from huggingface_hub import cached_assets_path
 from torch import Tensor
+from tqdm.auto import tqdm
 
+from ..modeling.packing import group_sum
 from ..modeling.word_encoders import HubEncoder
+from ..pipelines.batching import batches
 from ..whole_files import writing_whole
 from .examples import Example, pack_tokens
+
+_AT_A_TIME = 128
 
 
 class FeatureCache:
     """Files are named by their content, so any run, rank or dataset may share them."""
 
+    kind = "features"
+
     def __init__(self, encoder: HubEncoder) -> None:
         self.encoder = encoder
-        self.folder = cached_assets_path("domainlens", "features", encoder.version())
+        self.folder = cached_assets_path("domainlens", self.kind, encoder.version())
 
     def read(self, examples: Sequence[Example]) -> Tensor:
-        """[tokens, embedding_size], for the examples packed in order."""
+        """[tokens or sentences, embedding_size], for the examples packed in order."""
         paths = [self._path(example) for example in examples]
         missing = {
             path: example
@@ -41,8 +48,36 @@ class FeatureCache:
     def _compute(self, examples: dict[Path, Example]) -> None:
         batch = pack_tokens(list(examples.values()))
         device = self.encoder.encoder.device
-        words = self.encoder(batch["input_ids"].to(device), batch["sentence_lengths"].to(device))
-        sizes = [len(example["input_ids"]) for example in examples.values()]
-        for path, features in zip(examples, words.half().cpu().split(sizes), strict=True):
+        vectors, sizes = self._encode(**{name: value.to(device) for name, value in batch.items()})
+        for path, features in zip(examples, vectors.half().cpu().split(sizes), strict=True):
             with writing_whole(path) as stream:
                 np.save(stream, features.numpy())
+
+    def _encode(
+        self, input_ids: Tensor, sentence_lengths: Tensor, document_lengths: Tensor
+    ) -> tuple[Tensor, list[int]]:
+        """The vectors, and how many of them each document has."""
+        sizes = group_sum(sentence_lengths, document_lengths).tolist()
+        return self.encoder(input_ids, sentence_lengths), sizes
+
+
+class SentenceCache(FeatureCache):
+    """The same, of each sentence's mean vector."""
+
+    @property
+    def kind(self) -> str:  # type: ignore[override]
+        return f"sentences-{self.encoder.encoder.dtype}"
+
+    def _encode(
+        self, input_ids: Tensor, sentence_lengths: Tensor, document_lengths: Tensor
+    ) -> tuple[Tensor, list[int]]:
+        return self.encoder.sentence_means(input_ids, sentence_lengths), document_lengths.tolist()
+
+    def read_all(self, examples: Sequence[Example], doing: str) -> Tensor:
+        """`read` a batch at a time, with a progress bar."""
+        parts = []
+        with tqdm(desc=doing, total=len(examples), unit=" texts", delay=2) as bar:
+            for batch in batches(examples, lambda one: len(one["input_ids"]), _AT_A_TIME):
+                parts.append(self.read(batch))
+                bar.update(len(batch))
+        return torch.cat(parts)

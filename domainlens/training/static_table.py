@@ -31,7 +31,7 @@ def distil_table(
     """
     size, device = encoder.config.vocab_size, encoder.encoder.device
     vocabulary = torch.arange(size, device=device)
-    alone = encoder.alone(vocabulary).cpu()
+    alone = encoder.alone(vocabulary).float().cpu()
     frequency = input_ids.bincount(minlength=size) / len(input_ids)
     rarity = _COMMON / (_COMMON + frequency[:, None])
     table = functional.normalize(alone - alone.mean(0), dim=1) * rarity

@@ -21,10 +21,12 @@ from ..modeling.modeling_detnet import DetNetForDomainDetection
 from ..processing.document import as_document
 from ..processing.domains import as_domains
 from ..processing.processing_detnet import DetNetProcessor
+from .delivery import Delivery, TrainingResult
 from .detection import DetectionObjective
-from .examples import Example, cached_examples, tokenised
+from .example_cache import cached_examples
+from .examples import Example, tokenised
 from .holdout import FOLDS, stratified_folds
-from .run import Run, TrainingResult
+from .run import Run
 from .warm_start import warm_start
 from .word_sources import named_encoder, word_source
 
@@ -66,7 +68,7 @@ def train_detector(
         overrides: Any training setting or config field, in place of the preset's.
     """
     fields, settings = resolve_preset(DETECTOR_PRESETS, preset, DetNetConfig, encoder, overrides)
-    run = Run(output_dir, settings, resume, overwrite, push_to_hub)
+    run = Run(Delivery(output_dir, resume, overwrite, push_to_hub, card), settings)
     if isinstance(domains, str | os.PathLike):
         domains = read_domains(domains)
     given = {} if domains is None else as_domains(domains)
@@ -113,7 +115,7 @@ def train_detector(
         result.measured_on = f"{FOLDS}-fold cross-validation of {len(train)} documents"
         run.check_learnt(objective, result.score, train)
     facts = {"preset": preset, "data_name": rows.rows.public_name, "documents": len(train)}
-    run.finish(objective, card, result=result, **facts)
+    run.finish(objective, result=result, **facts)
     return result
 
 

@@ -17,8 +17,10 @@ from ..processing.document import as_document
 from ..processing.processing_summarizer import SummarizerProcessor, source_name
 from ..processing.sentences import plain
 from ..selection.oracle import greedy_oracle
-from .examples import INTEGERS, Example, cached_examples, tokenised
-from .run import Run, TrainingResult
+from .delivery import Delivery, TrainingResult
+from .example_cache import INTEGERS, cached_examples
+from .examples import Example, tokenised
+from .run import Run
 from .summarization import MetaObjective, SummarizationObjective
 from .word_sources import named_encoder, word_source
 
@@ -64,7 +66,7 @@ def train_summarizer(
     fields, settings = resolve_preset(
         SUMMARIZER_PRESETS, preset, SummarizerConfig, encoder, overrides
     )
-    run = Run(output_dir, settings, resume, overwrite, push_to_hub)
+    run = Run(Delivery(output_dir, resume, overwrite, push_to_hub, card), settings)
     read = partial(
         SummaryRows,
         text_column=text_column,
@@ -99,7 +101,7 @@ def train_summarizer(
     objective = objective_class(model, processor, settings)
     result = run.train(objective, train, validation_set)
     facts = {"preset": preset, "data_name": rows.rows.public_name, "documents": len(train)}
-    run.finish(objective, card, result=result, **facts)
+    run.finish(objective, result=result, **facts)
     return result
 
 

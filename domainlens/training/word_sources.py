@@ -1,5 +1,6 @@
 """Where a new model's tokenizer and word vectors come from."""
 
+import random
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
@@ -9,23 +10,22 @@ from typing import Any
 import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
 from torch import Tensor, nn
-from tqdm.auto import tqdm
 from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerFast
 from transformers.utils import CONFIG_NAME, cached_file
 
 from ..checkpoints import checkpoint
 from ..configuration.configuration_base import DomainLensConfig
 from ..errors import InputError, encoder_errors
-from ..modeling.packing import group_mean
 from ..modeling.word_encoders import HubEncoder, StaticEncoder
 from ..processing.document import Document
 from ..processing.processing_base import SentenceProcessor, readable
 from .examples import joined, tokenised
-from .features import FeatureCache
+from .features import SentenceCache
 from .static_table import distil_table
 
 # A table is fitted to this many opening sentences of this many documents.
-_DISTILLED_SENTENCES, _DISTILLED_DOCUMENTS = 12, 10_000
+_DISTILLED_SENTENCES, _DISTILLED_TEXTS = 12, 30_000
+_LONGEST_PHRASE = 4
 
 
 @dataclass
@@ -47,13 +47,17 @@ class WordSource:
             encoder.fetch()
 
 
-def word_source(config: DomainLensConfig, documents: Iterable[Document]) -> WordSource:
+def word_source(
+    config: DomainLensConfig, documents: Iterable[Document], precision: str | None = None
+) -> WordSource:
     """`documents` are read only to learn a vocabulary or to distil a table."""
     if config.word_encoder == "scratch":
         return _learnt_vocabulary(config, documents)
     if config.word_encoder == "hub":
         return _hub_encoder(config)
-    return _distilled_table(config, documents) if config.encoder_name else _bundled_table(config)
+    if config.encoder_name:
+        return _distilled_table(config, documents, precision)
+    return _bundled_table(config)
 
 
 def named_encoder(config: DomainLensConfig) -> dict[str, Any] | None:
@@ -104,29 +108,43 @@ def _hub_encoder(config: DomainLensConfig) -> WordSource:
 
 def _bundled_table(config: DomainLensConfig) -> WordSource:
     folder = checkpoint("detnet-fast")
-    detector = AutoModel.from_pretrained(folder)
-    table = detector.get_word_encoder().table()[:, : config.embedding_size]
+    model = AutoModel.from_pretrained(folder)
+    table = model.get_word_encoder().table()[:, : config.embedding_size]
     shared = ("vocab_size", "encoder_name", "encoder_revision", "english_only")
-    fields = {name: getattr(detector.config, name) for name in shared}
+    fields = {name: getattr(model.config, name) for name in shared}
     fields["embedding_size"] = table.shape[1]
     return WordSource(AutoTokenizer.from_pretrained(folder), fields, table)
 
 
-def _distilled_table(config: DomainLensConfig, documents: Iterable[Document]) -> WordSource:
+def _distilled_table(
+    config: DomainLensConfig, documents: Iterable[Document], precision: str | None
+) -> WordSource:
     teacher = _hub_encoder(config)
-    encoder = HubEncoder(DomainLensConfig(word_encoder="hub", **teacher.fields))
+    usage = {name: getattr(config, name) for name in ("encoder_pooling", "encoder_prefix_ids")}
+    encoder = HubEncoder(DomainLensConfig(word_encoder="hub", **usage | teacher.fields))
     teacher.install(encoder.eval())
-    processor, features = SentenceProcessor(teacher.tokenizer), FeatureCache(encoder)
-    examples = [
-        tokenised(document.sentences[:_DISTILLED_SENTENCES], processor)
-        for document in islice(documents, _DISTILLED_DOCUMENTS)
-    ]
-    batches = [examples[start : start + 64] for start in range(0, len(examples), 64)]
-    meanings = [
-        group_mean(features.read(batch), joined(batch, "sentence_lengths"))
-        for batch in tqdm(batches, desc="Distilling")
-    ]
+    ready_to_read(encoder, precision)
+    processor = SentenceProcessor(teacher.tokenizer)
+    texts = [one.sentences[:_DISTILLED_SENTENCES] for one in islice(documents, _DISTILLED_TEXTS)]
+    examples = [tokenised(one, processor) for one in [*texts, *map(_phrases, texts)]]
+    meanings = SentenceCache(encoder).read_all(examples, "Distilling")
     tokens = joined(examples, "input_ids"), joined(examples, "sentence_lengths")
-    table = distil_table(encoder, *tokens, torch.cat(meanings), config.embedding_size)
+    table = distil_table(encoder, *tokens, meanings, config.embedding_size)
     fields = teacher.fields | {"embedding_size": table.shape[1], "encoder_config": None}
     return WordSource(teacher.tokenizer, fields, table)
+
+
+def _phrases(sentences: list[str]) -> list[str]:
+    """A few words of every other sentence, so that the table also reads names and queries well."""
+    phrases = []
+    for sentence in sentences[::2]:
+        words, rng = sentence.split(), random.Random(sentence)
+        start = rng.randrange(max(len(words), 1))
+        phrases.append(" ".join(words[start : start + rng.randint(1, _LONGEST_PHRASE)]).strip(",."))
+    return phrases
+
+
+def ready_to_read(encoder: HubEncoder, precision: str | None) -> None:
+    """Put an encoder on the GPU, if there is one, in the precision of a run's settings."""
+    dtype = {"bf16": torch.bfloat16, "fp16": torch.float16}.get(precision or "", torch.float32)
+    encoder.to("cuda" if torch.cuda.is_available() else "cpu", dtype)

@@ -1,0 +1,43 @@
+"""Examples are prepared once, and kept in Arrow on disk."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable
+from itertools import chain
+from typing import Any
+
+from datasets import Dataset, Features, List, Value
+
+from ..io.columns import Row
+from ..processing.processing_base import SentenceProcessor
+from .examples import Example
+
+INTEGERS = List(Value("int32"))
+# Raise it when the same rows would be prepared differently, so that old caches are not read.
+_PREPARATION_VERSION = 1
+
+
+def cached_examples(
+    rows: Iterable[Row],
+    prepare: Callable[[Row], Example],
+    columns: dict[str, Any],
+    processor: SentenceProcessor,
+    settings: object,
+) -> Dataset:
+    """Prepare every row, or find the same rows already prepared in the `datasets` cache.
+
+    Args:
+        rows: Read twice, since the cache is keyed by their content.
+        columns: What `prepare` returns beside the tokens.
+        settings: Whatever else its result depends on.
+    """
+    digest = hashlib.sha256()
+    vocabulary = sorted(processor.tokenizer.get_vocab().items())
+    for part in chain([_PREPARATION_VERSION, vocabulary, list(columns), settings], rows):
+        digest.update(json.dumps(part, default=str).encode())
+    features = Features({"input_ids": INTEGERS, "sentence_lengths": INTEGERS, **columns})
+    dataset = Dataset.from_generator(
+        lambda: map(prepare, rows), features=features, fingerprint=digest.hexdigest()[:32]
+    )
+    numeric = [name for name, feature in features.items() if feature == INTEGERS]
+    return dataset.with_format("numpy", numeric, output_all_columns=True)
