@@ -5,12 +5,7 @@ from setuptools import find_packages, setup
 LABEL = ["datatrove>=0.10.1,<0.11", "filelock>=3.13", "orjson>=3.9,<4", "threadpoolctl>=3.1,<4"]
 EXTRAS = {
     "corpora": ["datasets>=4,<6", "evaluate>=0.4.6,<0.5", "tqdm>=4.66", "wikitextparser>=3,<4"],
-    "documents": [
-        "html-text>=0.6",
-        "mammoth>=1.8,<2",
-        "openpyxl>=3.1,<4",
-        "pdfminer.six>=20251230",
-    ],
+    "documents": ["lxml>=6,<7", "openpyxl>=3.1,<4", "pypdfium2>=5,<6", "trafilatura>=2,<3"],
     "experiments": [
         "accelerate>=1.10,<2",
         "datasets>=4,<6",
@@ -47,7 +42,9 @@ setup(
     packages=find_packages(include=["domainlens*"]),
     package_data={"domainlens": ["py.typed", "checkpoints/*/*", "*/languages/*", "*/templates/*"]},
     install_requires=[
-        "charset-normalizer>=3.4,<4",
+        "backports.zstd>=1; python_version < '3.14'",
+        "chardet>=7.8,<8",
+        "fsspec[http]>=2025.10",
         "jinja2>=3.1,<4",
         "numpy>=1.26,<3",
         "opencc>=1.1.9,<2",

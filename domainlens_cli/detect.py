@@ -27,12 +27,18 @@ def detect(
     text_column: options.TextColumn = "text",
     encoding: options.Encoding = None,
     max_characters: options.MaxCharacters = None,
+    language: options.Language = None,
+    whole_page: options.WholePage = False,
+    strip_html: options.StripHtml = False,
 ) -> None:
     """Label documents, sentences and words with their domains."""
     if html and level == "document":
         raise BadParameter("--html shades sentences and words, so it takes no --level document.")
-    job = Job(files, text_column, encoding, max_characters, as_json, html)
-    running = options.given(backend=backend, dtype=dtype, max_characters=max_characters)
+    reading = options.reading(text_column, encoding, max_characters, whole_page, strip_html)
+    job = Job(files, reading, as_json, html)
+    running = options.given(
+        backend=backend, dtype=dtype, language=language, max_characters=max_characters
+    )
 
     from domainlens.io.domains_file import read_domains
     from domainlens.io.pages import detection_page
@@ -47,4 +53,6 @@ def detect(
         threshold=threshold,
         **running,
     )
-    job.deliver(pipeline, detection_page, lambda document: show(detection_view(document)))
+    job.deliver(
+        job.results(pipeline), detection_page, lambda document: show(detection_view(document))
+    )

@@ -12,7 +12,7 @@ from .summarize import Domain, Exact, Source, summary_task
 
 Inputs = Annotated[
     list[str],
-    Argument(metavar="INPUT...", help="Files, folders or globs of JSON Lines, Parquet or CSV."),
+    Argument(metavar="INPUT...", help="Files, folders or globs of tables or documents."),
 ]
 Output = Annotated[
     Path, Argument(metavar="OUTPUT", file_okay=False, help="The folder for data/ and rejects/.")
@@ -68,6 +68,9 @@ def label(
     text_column: options.TextColumn = "text",
     encoding: options.Encoding = None,
     max_characters: options.MaxCharacters = None,
+    language: options.Language = None,
+    whole_page: options.WholePage = False,
+    strip_html: options.StripHtml = False,
 ) -> None:
     """Label or filter a whole corpus. The same command resumes a job that was stopped."""
     length = options.length_options(sentences, words, ratio)
@@ -78,11 +81,9 @@ def label(
     slurm_options = dict(map(_sbatch_option, sbatch or ()))
 
     from domainlens.corpus import DomainLabeler
-    from domainlens.corpus.entries import Reading
     from domainlens.corpus.executors import Executor
     from domainlens.corpus.job import label_corpus
     from domainlens.io.domains_file import read_domains
-    from domainlens.processing.document import MAX_CHARACTERS
 
     summary = None
     if summarize or length or exact or domain or source or summary_model:
@@ -99,9 +100,11 @@ def label(
         summary=summary,
         prefix=prefix,
         device=device,
-        **options.given(backend=backend, dtype=dtype, max_characters=max_characters),
+        **options.given(
+            backend=backend, dtype=dtype, language=language, max_characters=max_characters
+        ),
     )
-    reading = Reading(text_column, encoding, max_characters or MAX_CHARACTERS)
+    reading = options.reading(text_column, encoding, max_characters, whole_page, strip_html)
     where = Executor(executor, workers, slurm_options)
     counts = label_corpus(inputs, output, labeler, reading, output_format, where)
     print_json(counts) if as_json else _show_counts(counts, filtered=bool(keep))

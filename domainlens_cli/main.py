@@ -1,6 +1,7 @@
 """The command's entry point: its subcommands, and how mistakes are reported."""
 
 import gc
+import io
 import logging
 import os
 import sys
@@ -28,8 +29,16 @@ app.add_typer(build.app, name="build")
 
 
 class _Notices(logging.Handler):
+    """Says each thing once, though a file may be read several times."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.said: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        notify(record.getMessage())
+        if (message := record.getMessage()) not in self.said:
+            self.said.add(message)
+            notify(message)
 
 
 def run(arguments: list[str]) -> int:
@@ -54,6 +63,9 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Redirected on Windows, it lacks most characters.
+            stream.reconfigure(errors="backslashreplace")
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     # Importing torch and transformers makes millions of objects that are never garbage.
     gc.set_threshold(500_000)

@@ -2,9 +2,12 @@
 
 import codecs
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, BadParameter, Option
+
+if TYPE_CHECKING:
+    from domainlens.io.files import Reading
 
 
 def _known_encoding(name: str | None) -> str | None:
@@ -19,9 +22,9 @@ MODEL_HELP = "A bundled name, a folder or a Hub id."
 
 Files = Annotated[
     list[str],
-    Argument(metavar="FILE...", help="Text files, tables of documents, or - for standard input."),
+    Argument(metavar="FILE...", help="Documents, tables, folders, URLs, or - for standard input."),
 ]
-Data = Annotated[str, Argument(metavar="DATA", help="A table file, a folder or a Hub dataset.")]
+Data = Annotated[str, Argument(metavar="DATA", help="A table, a folder or a Hub dataset.")]
 Model = Annotated[str | None, Option(help=MODEL_HELP)]
 Backend = Annotated[
     Literal["torch", "onnx"] | None, Option(help="onnx runs a Hub encoder in 8 bits, on the CPU.")
@@ -45,11 +48,24 @@ Html = Annotated[Path | None, Option("--html", help="Write a self-contained page
 Encoding = Annotated[
     str | None, Option(help="The files' encoding, if it is misread.", callback=_known_encoding)
 ]
+Language = Annotated[str | None, Option(help="The text's language, such as de, for its sentences.")]
+WholePage = Annotated[
+    bool, Option("--whole-page", help="Read all of a web page's text, not its article alone.")
+]
+StripHtml = Annotated[bool, Option("--strip-html", help="Read a table's texts as HTML.")]
 TextColumn = Annotated[str, Option(help="The column that holds the text.")]
 LabelsColumn = Annotated[str, Option(help="The column that holds the labels.")]
 LabelSeparator = Annotated[str, Option(help="What stands between the labels in one cell.")]
 SummaryColumn = Annotated[str, Option(help="The column that holds the reference summary.")]
 SourceColumn = Annotated[str, Option(help="The column that holds the publication.")]
+
+
+def reading(
+    text_column: str, encoding: str | None, limit: int | None, whole_page: bool, strip_html: bool
+) -> "Reading":
+    from domainlens.io.files import Reading
+
+    return Reading(text_column, encoding, limit or Reading.max_characters, whole_page, strip_html)
 
 
 def given(**options: Any) -> dict[str, Any]:

@@ -1,52 +1,55 @@
 """Run a pipeline over the user's files, and deliver its results in the form that was asked for."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
 from itertools import tee
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from typer import BadParameter
 
 from .console import notify, print_json
 
+if TYPE_CHECKING:
+    from domainlens.io.documents import FileDocument
+    from domainlens.io.files import Reading
 
-@dataclass(frozen=True)
+Results = Iterable[tuple["FileDocument", Any]]
+
+
 class Job:
-    files: list[str]
-    text_column: str
-    encoding: str | None
-    max_characters: int | None
-    as_json: bool
-    html: Path | None
+    """Making one finds the files, so that a wrong name is told before a model is loaded."""
 
-    def __post_init__(self) -> None:
-        if self.as_json and self.html:
+    def __init__(
+        self, inputs: list[str], reading: "Reading", as_json: bool, html: Path | None
+    ) -> None:
+        from domainlens.io.folders import find_files
+
+        if as_json and html:
             raise BadParameter("give --json or --html, not both.")
-        if self.html and any(self.html.resolve() == Path(file).resolve() for file in self.files):
-            raise BadParameter(f"--html would overwrite the input {self.html}.")
-        from domainlens.io.files import check_exists
+        self.files, self.reading = find_files(inputs), reading
+        self.as_json, self.html = as_json, html
+        if html and any(html.resolve() == Path(file).resolve() for file in self.files):
+            raise BadParameter(f"--html would overwrite the input {html}.")
 
-        for file in self.files:
-            check_exists(file)
+    def documents(self) -> Iterator["FileDocument"]:
+        from domainlens.io.documents import read_documents
+
+        return read_documents(self.files, self.reading)
+
+    def results(self, pipeline: Callable[[Iterator[Any]], Iterator[Any]]) -> Results:
+        documents, copies = tee(self.documents())
+        return zip(documents, pipeline(one.document for one in copies), strict=True)
 
     def deliver(
-        self,
-        pipeline: Callable[[Iterator[Any]], Iterator[Any]],
-        page: Callable[[list[Any]], str],
-        display: Callable[[Any], None],
+        self, results: Results, page: Callable[[list[Any]], str], display: Callable[[Any], None]
     ) -> None:
         from domainlens.io.display import Shown
-        from domainlens.io.documents import full_text, read_documents
-        from domainlens.processing.document import MAX_CHARACTERS
+        from domainlens.io.documents import full_text
 
-        limit = self.max_characters or MAX_CHARACTERS
-        records, copies = tee(read_documents(self.files, self.text_column, self.encoding, limit))
-        results = zip(records, pipeline(record.document for record in copies), strict=True)
         shown = (Shown(one.title, full_text(one.document), result) for one, result in results)
         if self.as_json:
-            for record, result in results:
-                print_json(record.place | result)
+            for one, result in results:
+                print_json(one.place | result)
         elif self.html:
             content = page(list(shown))
             self.html.parent.mkdir(parents=True, exist_ok=True)

@@ -30,11 +30,17 @@ def summarize(
     text_column: options.TextColumn = "text",
     encoding: options.Encoding = None,
     max_characters: options.MaxCharacters = None,
+    language: options.Language = None,
+    whole_page: options.WholePage = False,
+    strip_html: options.StripHtml = False,
 ) -> None:
     """Summarize documents in their own sentences, in general or for one domain."""
     length = options.length_options(sentences, words, ratio)
-    job = Job(files, text_column, encoding, max_characters, as_json, html)
-    running = options.given(backend=backend, dtype=dtype, max_characters=max_characters)
+    reading = options.reading(text_column, encoding, max_characters, whole_page, strip_html)
+    job = Job(files, reading, as_json, html)
+    running = options.given(
+        backend=backend, dtype=dtype, language=language, max_characters=max_characters
+    )
 
     from domainlens.io.display import Shown, showable
     from domainlens.io.pages import summary_page
@@ -43,12 +49,13 @@ def summarize(
 
     def display(document: Shown) -> None:
         lines = [" ".join(one["text"].split()) for one in document.result["sentences"]]
-        if len(files) > 1 or is_table(files[0]):
+        if len(job.files) > 1 or is_table(job.files[0]):
             lines = [f"==> {document.title} <==", *lines, ""]
         print(showable("\n".join(lines)))
 
     task, model, chosen = summary_task(model, domain, domains, source, exact)
-    job.deliver(load_pipeline(task, model, **chosen, **length, **running), summary_page, display)
+    pipeline = load_pipeline(task, model, **chosen, **length, **running)
+    job.deliver(job.results(pipeline), summary_page, display)
 
 
 def summary_task(

@@ -11,16 +11,19 @@ from uuid import uuid4
 
 from .. import __version__
 from ..errors import InputError
-from .columns import output_columns
-from .entries import Reading, read_entries
+from ..io.documents import notice_markup
+from ..io.files import Reading, Source, file_type
+from ..io.folders import find_files
+from .entries import read_entries
 from .executors import Executor
-from .inputs import InputFile, find_inputs
 from .ledger import Counts, Ledger
 from .models import fingerprint, one_thread, shared_pipeline
-from .plan import Plan
+from .plan import InputFile, Plan
 from .progress import showing_progress
+from .schema import output_columns
 from .step import DomainLabeler
 from .worker import ShardWorker, usable_row
+from .writers import Columns
 
 _ENTRIES_TO_TRY = 1000
 
@@ -34,7 +37,7 @@ def label_corpus(
     executor: Executor,
 ) -> dict[str, Any]:
     """Finish the job in `output`, and give the counts of all of it, earlier runs included."""
-    plan, ledger = Plan(find_inputs(inputs, output)), Ledger(output)
+    plan, ledger = Plan(_input_files(inputs, output)), Ledger(output)
     _check_readable(plan.files, reading, labeler)
     shared_pipeline.cache_clear()  # The fingerprint must be that of the model that is run.
     with one_thread():
@@ -53,16 +56,31 @@ def label_corpus(
     return {"read": counts.rows.total(), **rows, "domains": domains}
 
 
+def _input_files(inputs: list[str], output: Path) -> list[InputFile]:
+    """Each file once, in the order of their paths. Nothing under `output` is an input."""
+    paths = list(map(Path, find_files(inputs, tables_first=True)))
+    if stream := next((path for path in paths if not path.is_file()), None):
+        raise InputError(f"A job must be able to read {stream} again. Save it as a file first.")
+    # A file's own link is not followed: in the Hub's cache, its target has no suffix.
+    files = {path.parent.resolve() / path.name for path in paths}
+    if not (files := {file for file in files if not file.is_relative_to(output.resolve())}):
+        raise InputError(f"{inputs[0]} has no table or document outside the output folder.")
+    return [InputFile.at(file) for file in sorted(files)]
+
+
 def _check_readable(files: list[InputFile], reading: Reading, labeler: DomainLabeler) -> None:
     """A corpus that opens with nothing but rejects is a mistake in the command."""
-    entries = ((file, entry) for file in files for entry in read_entries(file.path, reading))
+    sources = (Source(file.path, reading) for file in files)
+    records = ((source, entry.record) for source in sources for entry in read_entries(source))
     first_problem = None
-    for file, entry in islice(entries, _ENTRIES_TO_TRY):
+    for source, record in islice(records, _ENTRIES_TO_TRY):
         try:
-            usable_row(entry, reading, labeler)
+            notice_markup(usable_row(record, source, labeler)[1], source)
             return
         except InputError as error:
-            first_problem = first_problem or f"{file.path}, {entry.unit} {entry.number}: {error}"
+            first_problem = (
+                first_problem or f"{source.name}, {record.unit} {record.number}: {error}"
+            )
     others = ", nor has any other input" if files[1:] else ""
     raise InputError(first_problem or f"{files[0].path} has no rows{others}.")
 
@@ -80,7 +98,7 @@ def _settings(
         "prefix": labeler.prefix,
         "summary": labeler.summary,
         "summary_model": labeler.summary_model and fingerprint(labeler.summary_model),
-        **asdict(reading),
+        **{name: value for name, value in asdict(reading).items() if value is not False},
         "format": output_format,
         "inputs": [asdict(file) for file in plan.files],
     }
@@ -98,7 +116,9 @@ def _run(
     output_format: str,
     executor: Executor,
 ) -> None:
-    columns = output_columns(plan.files, reading, labeler) if output_format == "parquet" else None
+    sources = [Source(file.path, reading) for file in plan.files]
+    columns = output_columns(sources, labeler) if output_format == "parquet" else None
+    _forget_unlike(plan, ledger, columns)
     logs = ledger.state / "runs" / f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid4().hex[:6]}"
     worker = ShardWorker(labeler, plan, reading, ledger, columns, logs / "errors")
     room = _cores() if labeler.device == "cpu" else 1
@@ -109,6 +129,20 @@ def _run(
         if error := min(worker.errors.glob("*.txt"), default=None):
             cause = f"{error.read_text('utf-8').splitlines()[-1]} (see {error})"
         raise ChildProcessError(f"A worker stopped: {cause}. Run the same command to resume.")
+
+
+def _forget_unlike(plan: Plan, ledger: Ledger, columns: Columns | None) -> None:
+    """Do again what would not fit with the rest, having been done by an earlier release.
+
+    That gave some columns other types, and cut a workbook into other shards.
+    """
+    written = next(ledger.data.glob("*.parquet"), None)
+    has_other_types = (
+        columns is not None and written is not None and not columns.are_those_of(written)
+    )
+    for number, file in enumerate(plan.files):
+        if has_other_types or (file_type(file.path) == ".xlsx" and not ledger.is_finished(number)):
+            ledger.forget(number)
 
 
 def _cores() -> int:

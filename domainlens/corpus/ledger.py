@@ -16,6 +16,7 @@ from typing import IO, Any
 from filelock import FileLock, Timeout
 
 from ..errors import InputError
+from ..io.folders import JOB_FILE
 from ..whole_files import writing_whole
 
 _LOCK_SECONDS = 5
@@ -47,7 +48,7 @@ class Ledger:
         self.data, self.rejects = self.folder / "data", self.folder / "rejects"
         self.state = self.folder / ".state"
         self._done, self._ends = self.state / "done", self.state / "ends"
-        self.job, self._partial = self.state / "job.json", self.state / "partial"
+        self.job, self._partial = self.folder / JOB_FILE, self.state / "partial"
 
     @contextmanager
     def opened(self, settings: dict[str, Any]) -> Iterator[None]:
@@ -83,6 +84,13 @@ class Ledger:
     def is_finished(self, file: int) -> bool:
         count = self.shard_count(file)
         return count is not None and all(self.is_done(shard_name(file, at)) for at in range(count))
+
+    def forget(self, file: int) -> None:
+        """Have all of a file's shards done again."""
+        (self._ends / str(file)).unlink(missing_ok=True)
+        for folder in (self._done, self.data, self.rejects):
+            for path in list(folder.glob(f"{file:06d}-*")):
+                path.unlink()
 
     def add_new_counts(self, counts: Counts, seen: set[str]) -> None:
         for name in sorted({path.name for path in self._done.iterdir()} - seen):

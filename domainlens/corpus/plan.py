@@ -8,13 +8,32 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, groupby
+from pathlib import Path
 
+from ..errors import InputError
 from .entries import Entry
-from .inputs import InputFile
 
 SMALLEST_SHARD, LARGEST_SHARD = 1 << 18, 1 << 26
 _SHARDS_WANTED = 256
 _BITS = 32
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """A file as it was when the job began."""
+
+    path: str
+    size: int
+    modified: int
+
+    @classmethod
+    def at(cls, path: Path) -> "InputFile":
+        status = path.stat()
+        return cls(str(path), status.st_size, status.st_mtime_ns)
+
+    def check_unchanged(self) -> None:
+        if self != self.at(Path(self.path)):
+            raise InputError(f"{self.path} changed while it was being labelled.")
 
 
 @dataclass(frozen=True)

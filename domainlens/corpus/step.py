@@ -46,7 +46,7 @@ class DomainLabeler(PipelineStep):
             `reject_reason`. Without one, such a document raises `InputError`.
         device: Where the models run. Unlike `pipeline()`, a step takes a GPU only when told to,
             since every worker would load its own copy there.
-        loading: `backend`, `dtype` and `max_characters`, as for `pipeline()`.
+        loading: `backend`, `dtype`, `language` and `max_characters`, as for `pipeline()`.
     """
 
     type = "LABELER"
@@ -68,7 +68,7 @@ class DomainLabeler(PipelineStep):
     ) -> None:
         super().__init__()
         for name in loading:
-            check_choice("argument", name, ("backend", "dtype", "max_characters"))
+            check_choice("argument", name, ("backend", "dtype", "language", "max_characters"))
         self.model, self.device, self.loading = _from_anywhere(model), device, loading
         self.detection = {"level": level, "domains": domains, "threshold": threshold}
         self.keep = sorted({keep} if isinstance(keep, str) else set(keep))
@@ -116,7 +116,7 @@ class DomainLabeler(PipelineStep):
             results = self._detector(documents, **self.detection)
             outcomes = list(map(self._filtered, documents, results))
             kept = [pair for pair in zip(documents, outcomes, strict=True) if pair[1].kept]
-            summaries = self._summaries([one | (out.passages or {}) for one, out in kept])
+            summaries = self._summaries([_as_kept(one, out) for one, out in kept])
         except InputError as error:
             if len(documents) == 1:
                 return [Labelled(error=str(error).replace("Document 0", "The text", 1))]
@@ -174,6 +174,11 @@ class DomainLabeler(PipelineStep):
             yield document
         else:
             self.stat_update("dropped")
+
+
+def _as_kept(document: dict[str, Any], outcome: Labelled) -> dict[str, Any]:
+    """Marks count in the whole text, so they do not hold for its passages."""
+    return document | outcome.passages | {"marks": ()} if outcome.passages else document
 
 
 def _from_anywhere(model: str | os.PathLike[str]) -> str:

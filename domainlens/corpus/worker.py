@@ -11,8 +11,10 @@ from datatrove.pipeline.base import PipelineStep
 from ..errors import InputError
 from ..io.columns import Row, find_column
 from ..io.documents import row_document
+from ..io.files import Reading, Source
+from ..io.records import Record
 from ..pipelines.batching import batches
-from .entries import Entry, Reading, read_entries
+from .entries import Entry, read_entries
 from .ledger import Counts, Ledger, shard_name
 from .models import one_thread
 from .plan import Plan
@@ -21,7 +23,7 @@ from .writers import Columns, JsonLinesWriter, ParquetWriter, to_json
 
 _LONGEST_REJECT = 1_000_000
 
-Reject = tuple[Entry, str]
+Reject = tuple[Record, str]
 
 
 class ShardWorker(PipelineStep):
@@ -61,17 +63,18 @@ class ShardWorker(PipelineStep):
             raise
 
     def _label_file(self, file: int, rank: int, world_size: int) -> None:
-        source, shard = self.plan.files[file], -1
-        for shard, entries in self.plan.shards(read_entries(source.path, self.reading)):
+        planned, shard = self.plan.files[file], -1
+        source = Source(planned.path, self.reading)
+        for shard, entries in self.plan.shards(read_entries(source)):
             name = shard_name(file, shard)
             if self.plan.owner(file, shard, world_size) == rank and not self.ledger.is_done(name):
-                counts = self._label_shard(name, source.path, entries)
-                source.check_unchanged()
+                counts = self._label_shard(name, source, entries)
+                planned.check_unchanged()
                 self.ledger.mark_done(name, counts)
-        source.check_unchanged()
+        planned.check_unchanged()
         self.ledger.mark_end(file, shard + 1)
 
-    def _label_shard(self, name: str, path: str, entries: Iterator[Entry]) -> Counts:
+    def _label_shard(self, name: str, source: Source, entries: Iterator[Entry]) -> Counts:
         counts, ledger, columns = Counts(), self.ledger, self.columns
         with (
             ledger.writing(ledger.data / f"{name}.{'parquet' if columns else 'jsonl'}") as data,
@@ -79,59 +82,64 @@ class ShardWorker(PipelineStep):
             closing(ParquetWriter(data, columns) if columns else JsonLinesWriter(data)) as writer,
         ):
             for batch in batches(entries, lambda entry: entry.size):
-                refused = sorted(self._label_batch(batch, writer, counts), key=_number)
-                JsonLinesWriter(rejects).write([_reject_row(path, *one) for one in refused])
+                refused = sorted(self._label_batch(source, batch, writer, counts), key=_number)
+                JsonLinesWriter(rejects).write([_reject_row(source.name, *one) for one in refused])
                 counts.rows["rejected"] += len(refused)
                 counts.stored_bytes += sum(entry.stored for entry in batch)
         return counts
 
-    def _label_batch(self, batch: list[Entry], writer: Any, counts: Counts) -> Iterator[Reject]:
+    def _label_batch(
+        self, source: Source, batch: list[Entry], writer: Any, counts: Counts
+    ) -> Iterator[Reject]:
         usable, kept = [], []
-        for entry in batch:
+        for record in (entry.record for entry in batch):
             try:
-                usable.append((entry, *usable_row(entry, self.reading, self.labeler)))
+                usable.append((record, *usable_row(record, source, self.labeler)))
             except InputError as error:
-                yield entry, str(error)
+                yield record, str(error)
         outcomes = self.labeler.label([document for _, _, document in usable])
-        for (entry, row, _), outcome in zip(usable, outcomes, strict=True):
+        for (record, row, document), outcome in zip(usable, outcomes, strict=True):
             if outcome.error is not None:
-                yield entry, outcome.error
+                yield record, outcome.error
             elif outcome.kept:
-                kept.append((entry, outcome.labels, self._labelled_row(row, outcome)))
+                kept.append((record, outcome.labels, self._labelled_row(row, document, outcome)))
             else:
                 counts.rows["filtered"] += 1
                 counts.labelled.update(outcome.labels)
         reasons = writer.write([row for _, _, row in kept])
-        for (entry, labels, _), reason in zip(kept, reasons, strict=True):
+        for (record, labels, _), reason in zip(kept, reasons, strict=True):
             if reason is not None:
-                yield entry, reason
+                yield record, reason
             else:
                 counts.rows["written"] += 1
                 counts.labelled.update(labels)
                 counts.written.update(labels)
 
-    def _labelled_row(self, row: Row, outcome: Labelled) -> Row:
+    def _labelled_row(self, row: Row, document: Row, outcome: Labelled) -> Row:
         names = {"text": self.reading.text_column, "sentences": "sentences"}
-        cut = {find_column(row, names[key]): one for key, one in (outcome.passages or {}).items()}
+        # Offsets count in the text that was labelled, so that replaces any HTML.
+        is_stripped = self.reading.strip_html and "text" in document
+        texts = outcome.passages or ({"text": document["text"]} if is_stripped else {})
+        cut = {find_column(row, names[key]): one for key, one in texts.items()}
         return row | {name: one for name, one in cut.items() if name} | outcome.fields
 
 
-def usable_row(entry: Entry, reading: Reading, labeler: DomainLabeler) -> tuple[Row, Row]:
-    """An entry's row and its document, or an `InputError` with the reason to reject it."""
-    row = entry.parse()
+def usable_row(record: Record, source: Source, labeler: DomainLabeler) -> tuple[Row, Row]:
+    """A record's row and its document, or an `InputError` with the reason to reject it."""
+    row = record.parse()
     if taken := [name for name in labeler.field_names if name in row]:
         raise InputError(f"The row has a field {taken[0]!r} already. Choose another --prefix.")
-    return row, row_document(row, reading.text_column, "The row", text_first=True)
+    return row, row_document(row, source, "The row", text_first=True)
 
 
 def _number(reject: Reject) -> int:
     return reject[0].number
 
 
-def _reject_row(path: str, entry: Entry, reason: str) -> Row:
+def _reject_row(path: str, record: Record, reason: str) -> Row:
     try:
-        record = entry.raw or to_json(entry.parse())
+        raw = record.raw or to_json(record.parse())
     except InputError:
-        record = ""
-    record = record[:_LONGEST_REJECT].rstrip("\r\n")
-    return {"file": path, entry.unit: entry.number, "reason": reason, "record": record}
+        raw = ""
+    raw = raw[:_LONGEST_REJECT].rstrip("\r\n")
+    return {"file": path, record.unit: record.number, "reason": reason, "record": raw}

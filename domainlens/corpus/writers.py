@@ -3,6 +3,7 @@
 import base64
 import json
 from dataclasses import dataclass
+from pathlib import Path
 from typing import IO, Any
 
 import pyarrow
@@ -16,10 +17,18 @@ _UNFIT = (pyarrow.ArrowException, ValueError, OverflowError)
 
 @dataclass(frozen=True)
 class Columns:
-    """The schema of every Parquet file of a job. The columns in `as_json` hold JSON text."""
+    """The schema of every Parquet file of a job, and the columns whose values become text."""
 
     schema: Any
     as_json: frozenset[str]
+    as_text: frozenset[str]
+
+    def are_those_of(self, file: Path) -> bool:
+        stored = pyarrow.BufferOutputStream()  # Parquet changes some types as it stores them.
+        parquet.write_metadata(self.schema, stored)
+        return parquet.read_schema(pyarrow.BufferReader(stored.getvalue())) == parquet.read_schema(
+            file
+        )
 
 
 def to_json(value: Any) -> str:
@@ -29,10 +38,19 @@ def to_json(value: Any) -> str:
     return text.encode(errors="backslashreplace").decode()  # JSON's escape, for lone surrogates.
 
 
-def _json_value(value: Any) -> str:
+def _json_value(value: Any) -> Any:
+    if isinstance(value, pyarrow.Scalar):  # It has nanoseconds somewhere.
+        if value.is_valid and value.type.num_fields:
+            return dict(value) if isinstance(value, pyarrow.StructScalar) else list(value.values)
+        is_exact = not value.is_valid or "[ns" not in str(value.type)
+        return value.as_py() if is_exact else value.cast("string").as_py().replace(" ", "T")
     if isinstance(value, bytes):
         return base64.b64encode(value).decode()
     return value.isoformat() if hasattr(value, "isoformat") else str(value)
+
+
+def _as_text(value: Any) -> str:
+    return to_json(value) if isinstance(value, dict | list) else str(_json_value(value))
 
 
 class JsonLinesWriter:
@@ -51,6 +69,7 @@ class JsonLinesWriter:
 class ParquetWriter:
     def __init__(self, stream: IO[bytes], columns: Columns) -> None:
         self.stream, self.columns = stream, columns
+        self._names = set(columns.schema.names)
         self._writer: Any = None
         self._waiting: list[Any] = []
         self._waiting_bytes = 0
@@ -77,10 +96,15 @@ class ParquetWriter:
             self._writer.close()
 
     def _fitted(self, row: Row) -> Row:
-        if unknown := row.keys() - self.columns.schema.names:  # Arrow would drop them silently.
+        if unknown := row.keys() - self._names:  # Arrow would drop them silently.
             raise ValueError(f"no column can be called {min(unknown)!r}")
-        mixed = (name for name in self.columns.as_json if row.get(name) is not None)
-        return row | {name: to_json(row[name]) for name in mixed}
+        forms = ((self.columns.as_json, to_json), (self.columns.as_text, _as_text))
+        return row | {
+            name: form(row[name])
+            for names, form in forms
+            for name in names
+            if row.get(name) is not None
+        }
 
     def _flush(self) -> None:
         if self._waiting:

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 from tqdm.auto import tqdm
 
 from ..errors import InputError
-from ..io.columns import Row, find_column
+from ..io.columns import Row, as_text, find_column
 from ..io.files import check_exists
-from ..io.references import as_text
+from ..io.folders import files_under
 from ..io.tables import is_table, read_table
 from ..processing.document import as_document
 from ..processing.sentences import plain
@@ -39,13 +39,11 @@ def is_hub_id(name: str) -> bool:
 def files_in(inputs: Iterable[Input]) -> Iterator[Path]:
     """Each file, and each visible file under each folder, in a fixed order."""
     for path in map(Path, inputs):
-        if not path.is_dir():
+        if path.is_dir():
+            yield from files_under(path)
+        else:
             check_exists(path)
             yield path
-            continue
-        for file in sorted(path.rglob("*")):
-            if file.is_file() and not any(p.startswith(".") for p in file.relative_to(path).parts):
-                yield file
 
 
 def named_split(name: str) -> str | None:

@@ -9,10 +9,9 @@ from random import Random
 from datasets import List
 
 from ..errors import InputError
-from ..io.columns import Row
+from ..io.columns import Row, as_text
 from ..io.datasets import Rows, open_splits
 from ..io.labels import LabelReader
-from ..io.references import as_text
 from ..io.tables import is_table
 from ..processing.domains import label_key
 from .builder import TEXT, TEXTS, CorpusBuilder

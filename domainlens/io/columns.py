@@ -19,3 +19,12 @@ def find_column(columns: Iterable[str], name: str) -> str | None:
 def missing_column(where: object, wanted: str, columns: Iterable[str], flag: str) -> InputError:
     found = ", ".join(repr(str(column)[:40]) for column in islice(columns, 30))
     return InputError(f"{where} has no column {wanted!r}, only {found}. Name it with {flag}.")
+
+
+def as_text(cell: Any, where: str) -> str:
+    """A gap in a table is empty text, and a number is its digits."""
+    if cell is None or cell != cell:  # NaN
+        return ""
+    if not isinstance(cell, str | int | float):
+        raise InputError(f"{where} has a value of type {type(cell).__name__} in place of text.")
+    return str(cell)

@@ -1,4 +1,4 @@
-"""Training and evaluation data: a table file, a folder, a Hub dataset, or rows in memory."""
+"""Training and evaluation data: a file, a folder, a Hub dataset, or rows in memory."""
 
 import os
 import re
@@ -8,7 +8,9 @@ from typing import Any
 
 from ..errors import InputError, require_extra
 from .columns import Row, find_column, missing_column
-from .files import check_exists, file_type
+from .files import Source, check_exists, file_type, is_url
+from .folders import find_files
+from .formats import parquet
 from .tables import is_table, read_table
 
 _HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*")
@@ -63,17 +65,19 @@ class Rows:
                 )
 
     def _read(self, part: Any) -> Iterable[Any]:
-        if isinstance(part, Path) and _has_class_labels(part):
-            part = _datasets().Dataset.from_parquet(str(part))
-        if isinstance(part, Path):
-            wanted = [self.columns[field] for field in self.required[0]]
-            return read_table(part, wanted, self.encoding)
-        return _with_label_names(part) if hasattr(part, "features") else part
+        if not isinstance(part, str | Path):
+            return _with_label_names(part, part.features) if hasattr(part, "features") else part
+        rows = read_table(part, [self.columns[field] for field in self.required[0]], self.encoding)
+        if not is_table(part):
+            return (row | {"folder": Path(part).parent.name} for row in rows)
+        return _with_label_names(rows, _features(part)) if file_type(part) == ".parquet" else rows
 
 
 def open_splits(data: Any) -> dict[str, list[Any]]:
     """The tables of each split: paths, datasets or lists of dicts."""
     if isinstance(data, str | os.PathLike):
+        if is_url(str(data)):
+            return {"train": [data]}
         path = Path(data)
         if path.is_dir():
             return _folder_splits(path)
@@ -98,33 +102,27 @@ def _folder_splits(folder: Path) -> dict[str, list[Any]]:
         return open_splits(_datasets().load_dataset(str(folder)))
     splits: dict[str, list[Any]] = {}
     tables = sorted(filter(is_table, folder.glob("[!.]*")))
+    tables = tables or list(map(Path, find_files([str(folder)], tables_first=True)))
     for table in tables:
-        if named := re.match(r"(train|validation|test)(?:[-_]\d[^.]*)?\.", table.name):
+        named = re.match(r"(train|validation|test)(?:[-_]\d[^.]*)?\.", table.name)
+        if named and is_table(table):
             splits.setdefault(named[1], []).append(table)
-    if not tables:
-        raise InputError(f"The folder {folder} holds no tables.")
     return splits or {"train": tables}
 
 
-def _has_class_labels(table: Path) -> bool:
+def _features(table: str | Path) -> Any:
     """`datasets` saves a `ClassLabel` in Parquet as numbers, with the names in the metadata."""
-    if file_type(table) != ".parquet":
-        return False
-    from pyarrow import ArrowInvalid, parquet
-
-    try:
-        return b"ClassLabel" in (parquet.read_schema(table).metadata or {}).get(b"huggingface", b"")
-    except ArrowInvalid:
-        return False  # Reading its rows will say what is wrong.
+    with parquet.opened(Source(str(table))) as file:
+        schema = file.schema_arrow
+    has_classes = b"ClassLabel" in (schema.metadata or {}).get(b"huggingface", b"")
+    return _datasets().Features.from_arrow_schema(schema) if has_classes else {}
 
 
-def _with_label_names(dataset: Any) -> Iterator[Row]:
+def _with_label_names(rows: Any, features: Any) -> Iterator[Row]:
     """Give `ClassLabel` columns their names in place of their numbers."""
-    features = {
-        name: getattr(one, "feature", one) for name, one in (dataset.features or {}).items()
-    }
+    features = {name: getattr(one, "feature", one) for name, one in (features or {}).items()}
     classes = {name: one.names for name, one in features.items() if hasattr(one, "names")}
-    for row in dataset.with_format(None):
+    for row in rows.with_format(None) if hasattr(rows, "with_format") else rows:
         for column, names in classes.items():
             numbers = row[column] if isinstance(row[column], list) else [row[column]]
             known = [names[number] for number in numbers if number is not None and number >= 0]

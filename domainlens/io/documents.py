@@ -1,25 +1,39 @@
 """The documents in a user's files, each with the place that it came from."""
 
 import logging
+import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ..errors import InputError
 from ..processing.document import MAX_CHARACTERS, check_size
-from .columns import Row, find_column, missing_column
-from .formats import read_document
-from .references import as_text
-from .tables import is_table, read_table
+from .columns import Row, as_text, find_column, missing_column
+from .files import Reading, Source
+from .folders import find_files
+from .formats.web_pages import page_parts, visible_parts
+from .records import DocumentRow, joined
+from .tables import is_table, read_records
 
 logger = logging.getLogger(__name__)
 
+_TAG = re.compile(r"</(?:p|div|span|a|b|i|li|td|strong|em|h\d|body|html)>|<br ?/?>", re.IGNORECASE)
+_PAGE = re.compile(r"<(?:html|body)\b", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
-class Record:
-    """`place` has the `file` and, from a table, the `row`, counted from 0, and any `id`."""
+class FileDocument:
+    """
+    Attributes:
+        place: The `file` and, from a table, the `row`, counted from 0, and any `id`.
+        document: What a pipeline takes.
+        row: All of the table's columns.
+    """
 
     place: dict[str, Any]
     document: dict[str, Any]
+    row: Row
 
     @property
     def title(self) -> str:
@@ -27,41 +41,72 @@ class Record:
         return ", ".join([self.place["file"], *details])
 
 
-def read_documents(
-    files: Iterable[str],
-    text_column: str = "text",
+def read_document(
+    path: str | os.PathLike[str],
     encoding: str | None = None,
     max_characters: int = MAX_CHARACTERS,
-) -> Iterator[Record]:
-    """A text file, or `-`, is one document. A table has one in each row."""
-    for file in files:
-        if not is_table(file):
-            yield Record({"file": file}, {"text": read_document(file, encoding, max_characters)})
-            continue
-        rows = read_table(file, [text_column, "sentences"], encoding, max_characters)
-        number = None
-        for number, row in enumerate(rows):
-            place: dict[str, Any] = {"file": file, "row": number}
-            if id_column := find_column(row, "id"):
-                place["id"] = row[id_column]
-            document = row_document(row, text_column, where := f"{file}, row {number}")
-            check_size(len(full_text(document)), max_characters, where)
-            yield Record(place, document)
-        if number is None:
-            logger.warning("%s has no rows.", file)
+    whole_page: bool = False,
+) -> dict[str, Any]:
+    """Read a text, HTML, PDF, Word, e-mail or captions file, from a path or a URL.
+
+    Returns:
+        A document for any pipeline: its `text`, and `marks` for its headings, pages and so on.
+    """
+    if is_table(name := os.fspath(path)):
+        raise InputError(f"{name} is a table. Load it with pandas or datasets, and pass its rows.")
+    source = Source(name, Reading("text", encoding, max_characters, whole_page))
+    return next(_documents_in(source)).document
 
 
-def row_document(row: Row, text_column: str, where: str, text_first: bool = False) -> Row:
+def read_documents(inputs: Iterable[str], reading: Reading | None = None) -> Iterator[FileDocument]:
+    """The documents of files, folders, globs and URLs. A table has one in each row."""
+    for file in find_files(inputs):
+        yield from _documents_in(Source(file, reading or Reading()))
+
+
+def _documents_in(source: Source) -> Iterator[FileDocument]:
+    file, reading, number, noticed = source.name, source.reading, None, False
+    for number, record in enumerate(read_records(source, [reading.text_column, "sentences"])):
+        row, place, where = record.row(file), dict[str, Any](file=file), f"{file}, row {number}"
+        if is_table(file):
+            place["row"] = number
+        if id_column := find_column(row, "id"):
+            place["id"] = row[id_column]
+        document = row_document(row, source, where)
+        check_size(len(full_text(document)), reading.max_characters, where)
+        noticed = noticed or notice_markup(document, source)
+        yield FileDocument(place, document, row)
+    if number is None:
+        logger.warning("%s has no rows.", file)
+
+
+def row_document(row: Row, source: Source, where: str, text_first: bool = False) -> Row:
     """The document in a row. Where it has both a text and `sentences`, `text_first` decides."""
-    sentences, source = (row.get(find_column(row, name) or "") for name in ("sentences", "source"))
+    text_column = source.reading.text_column
+    sentences, outlet = (row.get(find_column(row, name) or "") for name in ("sentences", "source"))
     column = find_column(row, text_column)
     if isinstance(sentences, list) and text_column == "text":
         is_split = sentences and all(isinstance(one, str) for one in sentences)
         if not (column and row[column]) or (is_split and not text_first):
-            return {"sentences": [as_text(one, where) for one in sentences], "source": source}
+            return {"sentences": [as_text(one, where) for one in sentences], "source": outlet}
     if column is None:
         raise missing_column(where, text_column, row, "--text-column")
-    return {"text": as_text(row[column], where), "source": source}
+    text = as_text(row[column], where)
+    if isinstance(row, DocumentRow):
+        return {"text": text, "marks": row.marks}
+    if source.reading.strip_html:
+        parts = page_parts(text, source) if _PAGE.search(text) else visible_parts(text)
+        return joined(parts) | {"source": outlet}
+    return {"text": text, "source": outlet}
+
+
+def notice_markup(document: Row, source: Source) -> bool:
+    """Whether a table's text holds HTML that was read as words, in which case the user is told."""
+    if has_tags := "marks" not in document and bool(_TAG.search(document.get("text", ""))):
+        logger.warning(
+            "The cells of %s hold HTML. Read them as such with --strip-html.", source.name
+        )
+    return has_tags
 
 
 def full_text(document: dict[str, Any]) -> str:

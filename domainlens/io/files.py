@@ -1,98 +1,167 @@
-"""Open a user's file, and turn its bytes into text."""
+"""Open a user's file, wherever it is and however it is compressed, and turn its bytes into text."""
 
-import codecs
-import gzip
 import io
-import math
+import logging
 import sys
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any
 
-from charset_normalizer import CharsetMatch, from_bytes
+import chardet
+import fsspec
 
 from ..errors import InputError
-from ..processing.document import check_size
+from ..processing.document import MAX_CHARACTERS
+
+logger = logging.getLogger(__name__)
 
 STDIN = "-"
-_START = 4 * 2**20
+_COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz", ".zst": "zstd"}
+_ENCODINGS = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "cp1252",
+    "gb18030",
+)
+_SAMPLE = 4 * 2**20
 _ESCAPE_LENGTH, _OTHER_FIELDS = 12, 4 * 2**20
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The user's choices of how files are read.
+
+    Attributes:
+        whole_page: Take all of a web page's text, and not its article alone.
+        strip_html: A table's texts are HTML.
+    """
+
+    text_column: str = "text"
+    encoding: str | None = None
+    max_characters: int = MAX_CHARACTERS
+    whole_page: bool = False
+    strip_html: bool = False
+
+    @property
+    def longest_record(self) -> int:
+        """A longer record is surely over the limit, even if JSON escapes its every character."""
+        return _ESCAPE_LENGTH * self.max_characters + _OTHER_FIELDS
+
+
+@dataclass
+class Source:
+    """A path, a URL, or `-` for standard input, while it is being read."""
+
+    name: str
+    reading: Reading = field(default_factory=Reading)
+    _stored: Any = None
+
+    @contextmanager
+    def open(self, seekable: bool = False) -> Iterator[IO[bytes]]:
+        """Its bytes, decompressed. Any failure of a reader inside is put down to the file."""
+        check_exists(self.name)
+        compression = _COMPRESSIONS.get(Path(_without_query(self.name)).suffix.lower())
+        file: Any = nullcontext(sys.stdin.buffer) if self.name == STDIN else None
+        try:
+            # With no blocks, a server need not answer requests for ranges.
+            file = file or fsspec.open(_address(self.name), compression=compression, block_size=0)
+            with file as stream:
+                self._stored = getattr(file, "fobjects", [stream])[0]
+                is_whole = not seekable or not (compression or is_url(self.name))
+                yield stream if is_whole else io.BytesIO(stream.read())
+        except (InputError, ImportError, MemoryError):
+            raise
+        except Exception as error:  # Damage can fail anywhere in a parser, in any way.
+            if getattr(error, "errno", None):  # The disk's fault, which a rerun may not meet.
+                raise
+            reason = error.__cause__ or error
+            if is_url(self.name):
+                raise InputError(f"{self.name} could not be read: {reason}") from error
+            kind = compression or file_type(self.name).replace(".parquet", "Parquet")
+            raise InputError(f"{self.name} is not a whole {kind} file: {reason}") from error
+
+    @property
+    def position(self) -> int:
+        """How many of the stored bytes have been read."""
+        return 0 if self._stored is None or self._stored.closed else self._stored.tell()
+
+    def lines(self) -> Iterator[str]:
+        """Its lines with their ends, in the encoding of its start. One too long comes in pieces.
+
+        Bytes that do not decode become surrogates, so that they spoil only their own record.
+        """
+        start = b""
+        with suppress(InputError), self.open() as stream:  # Reading on will tell of any damage.
+            start = stream.read(_SAMPLE)
+        encoding = self.encoding(start)
+        if encoding != self.reading.encoding and not encoding.startswith("utf"):
+            logger.warning(
+                "%s is read as %s. If that is wrong, give --encoding.", self.name, encoding
+            )
+        with self.open() as stream:
+            text = io.TextIOWrapper(stream, encoding, "surrogateescape", newline="")
+            yield from iter(lambda: text.readline(self.reading.longest_record + 1), "")
+
+    def decode(self, data: bytes, names_its_encoding: bool = False) -> str:
+        try:
+            return data.decode(self.encoding(data, names_its_encoding)).removeprefix("\ufeff")
+        except UnicodeError as error:
+            message = f"{self.name} is binary, or is text that needs --encoding: {error}."
+            raise InputError(message) from error
+
+    def encoding(self, data: bytes, names_its_encoding: bool = False) -> str:
+        found = (
+            self.reading.encoding
+            or chardet.detect(
+                data,
+                max_bytes=len(data) + 1,
+                include_encodings=None if names_its_encoding else _ENCODINGS,
+                prefer_superset=names_its_encoding,
+                compat_names=False,
+            )["encoding"]
+        )
+        return "utf-8" if found in (None, "ascii") else found
+
+
+def read_text(path: str | Path, encoding: str | None = None) -> str:
+    source = Source(str(path), Reading(encoding=encoding))
+    with source.open() as stream:
+        return source.decode(stream.read())
+
+
+def is_url(name: str | Path) -> bool:
+    return "://" in str(name)
 
 
 def file_type(path: str | Path) -> str:
     """The suffix that tells a file's format: `.jsonl` for `Docs.JSONL.gz`."""
-    return Path(str(path).lower().removesuffix(".gz")).suffix
+    name = Path(_without_query(str(path)).lower())
+    return Path(name.stem).suffix if name.suffix in _COMPRESSIONS else name.suffix
 
 
 def check_exists(path: str | Path) -> None:
-    """Raise an error that lists the neighbouring files unless `path` is one that can be read."""
+    """Raise an error that lists the neighbouring files if `path` is surely no file."""
     file = Path(path)
-    if str(path) == STDIN or (file.exists() and not file.is_dir()):
+    if str(path) == STDIN or is_url(path) or (file.exists() and not file.is_dir()):
         return
+    if file.is_symlink() and not file.exists():
+        raise InputError(f"{path} is a broken link, to {file.readlink()}.")
     problem, folder = ("is a folder", file) if file.is_dir() else ("does not exist", file.parent)
     names = sorted(one.name for one in folder.glob("[!.]*") if one.is_file())
     listing = f" Files in {folder}: {', '.join(names[:10])}" if names else ""
     raise InputError(f"{path} {problem}.{listing}{', ...' if names[10:] else ''}")
 
 
-@contextmanager
-def open_bytes(path: str | Path) -> Iterator[IO[bytes]]:
-    """Open a file, a gzipped file, or standard input for `-`."""
-    check_exists(path)
-    if str(path) == STDIN:
-        yield sys.stdin.buffer
-        return
-    try:
-        with (gzip.open if str(path).lower().endswith(".gz") else open)(path, "rb") as stream:
-            yield cast(IO[bytes], stream)
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"{path} is not a whole gzip file: {error}") from error
+def _without_query(name: str) -> str:
+    return name.partition("?")[0] if is_url(name) else name
 
 
-def decode(data: bytes, encoding: str | None, where: object) -> CharsetMatch:
-    """The text in `data`, as `str()` of the result, and its `.encoding`."""
-    encodings = [encoding] if encoding else ["utf_8", "utf_16", "cp1252", "gb18030"]
-    matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf)
-    # Valid UTF-8 is no accident, however odd its words; the library would rank it by those.
-    match = next((one for one in matches if "utf_8" in one.could_be_from_charset), matches.best())
-    if match is None:
-        raise InputError(
-            f"{where} is binary, or is not text in {' or '.join(encodings)}. "
-            "If it is text, name its encoding with --encoding."
-        )
-    return match
-
-
-def longest_record(max_characters: int) -> int:
-    """A longer record is surely over the limit, even if JSON escapes its every character."""
-    return _ESCAPE_LENGTH * max_characters + _OTHER_FIELDS
-
-
-def read_text(path: str | Path, encoding: str | None = None) -> str:
-    with open_bytes(path) as stream:
-        return str(decode(stream.read(), encoding, path))
-
-
-def read_lines(path: str | Path, encoding: str | None, max_characters: int) -> Iterator[str]:
-    """Stream a file of any size, in the encoding of its start. Line ends are kept as they are."""
-    with open_bytes(path) as stream:
-        start = stream.read(_START) + stream.readline(_START)
-        if start.startswith(codecs.BOM_UTF16_LE):  # Its line ends have a second byte.
-            start += stream.read(len(start) % 2)
-    # A line too long to end in `start` is cut where a character surely ends.
-    whole = start if len(start) < 2 * _START else start[: start.rfind(b" ") + 1]
-    encoding = encoding or decode(whole, None, path).encoding
-    encoding = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-    with open_bytes(path) as stream:
-        text = io.TextIOWrapper(stream, encoding, newline="")
-        longest = longest_record(max_characters)
-        try:
-            for number, line in enumerate(iter(lambda: text.readline(longest), ""), start=1):
-                if len(line) == longest:
-                    check_size(longest, max_characters, f"{path}, line {number}")
-                yield line
-        except UnicodeError as error:
-            message = f"{path} is not all in {encoding}. Name its encoding with --encoding."
-            raise InputError(message) from error
+def _address(name: str) -> str:
+    """fsspec gives a meaning to a leading `~` or `data:`."""
+    return name if is_url(name) else str(Path(name).absolute())

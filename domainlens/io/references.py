@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..processing.document import is_single_document
 from ..processing.sentences import plain
 from ..processing.words import has_words
-from .columns import Row
+from .columns import Row, as_text
 from .datasets import Rows
 from .labels import LabelReader
 
@@ -114,12 +114,3 @@ class SummaryRows(ReferenceRows):
         summary = plain("\n".join(as_text(line, where) for line in lines))
         source = as_text(row.get("source"), where) or None
         return {"summary": summary, "source": source} if has_words(summary) else None
-
-
-def as_text(cell: Any, where: str) -> str:
-    """A gap in a table is empty text, and a number is its digits."""
-    if cell is None or cell != cell:  # NaN
-        return ""
-    if not isinstance(cell, str | int | float):
-        raise InputError(f"{where} has a value of type {type(cell).__name__} in place of text.")
-    return str(cell)

@@ -1,77 +1,66 @@
-"""Read the rows of a table file, with their values untouched."""
+"""The one reader. Every file is a table: a document is a table of one row."""
 
 import codecs
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
-from ..errors import InputError
-from ..processing.document import MAX_CHARACTERS
+from ..processing.document import MAX_CHARACTERS, check_size
 from .columns import Row
-from .delimited import delimited_records
-from .files import check_exists, file_type, longest_record, open_bytes, read_lines
-from .json_tables import json_array_records, json_line_records
-from .records import TableRecord
-from .workbooks import workbook_records
+from .files import Reading, Source, file_type
+from .formats import DOCUMENTS, SIGNATURES, TABLES
+from .records import DocumentRow, Record, joined
 
-JSON_LINES, DELIMITED = (".jsonl", ".ndjson"), (".csv", ".tsv")
-TABLE_TYPES = (*JSON_LINES, ".json", *DELIMITED, ".xlsx", ".parquet")
+_BYTES_A_CHARACTER = 4
+# Markup, fonts and pictures make a file much larger than its text.
+_MARKUP_ALLOWANCE = 25
+_OPENING, _CHUNK = 4096, 2**24
 
 
 def is_table(path: str | Path) -> bool:
-    return file_type(path) in TABLE_TYPES
+    return file_type(path) in TABLES
 
 
-def table_type(path: str | Path) -> str:
-    """`file_type`, but `.jsonl` for JSON Lines named `.json`, as in C4 and Dolma."""
-    if (kind := file_type(path)) != ".json":
-        return kind
-    with open_bytes(path) as stream:
-        first = stream.readline(MAX_CHARACTERS).removeprefix(codecs.BOM_UTF8).strip()
-    return ".jsonl" if first.startswith(b"{") and first.endswith(b"}") else kind
+def read_records(source: Source, columns: Sequence[str]) -> Iterator[Record]:
+    """A file's records, each a row or a refusal. A file that breaks off raises `InputError`.
+
+    Args:
+        columns: Names of which a table's header holds at least one. A document's text is the first.
+    """
+    if is_table(source.name):
+        return TABLES[file_type(source.name)](source, columns)
+    return iter([Record("document", 1, None, partial(_document_row, source, columns[0]), 1)])
 
 
 def read_table(
     path: str | Path,
-    columns: Collection[str],
+    columns: Sequence[str],
     encoding: str | None = None,
     max_characters: int = MAX_CHARACTERS,
 ) -> Iterator[Row]:
-    """Yield a table's rows.
-
-    Args:
-        columns: Names of which the header holds at least one. They tell it from a title above it,
-            and tell which delimiter the file uses.
-        max_characters: The limit for a document. A record far above it is refused unread.
-    """
-    check_exists(path)
-    if file_type(path) == ".parquet":
-        return _parquet(path)
-    return (record.row(path) for record in table_records(path, columns, encoding, max_characters))
+    """A file's rows, with their values untouched. A refusal is raised."""
+    source = Source(str(path), Reading(columns[0], encoding, max_characters))
+    return (record.row(path) for record in read_records(source, columns))
 
 
-def table_records(
-    path: str | Path, columns: Collection[str], encoding: str | None, max_characters: int
-) -> Iterator[TableRecord]:
-    """The records of any table but Parquet, whose rows need no parsing."""
-    kind = table_type(path)
-    if kind in JSON_LINES:
-        return json_line_records(read_lines(path, encoding, max_characters))
-    if kind == ".json":
-        return json_array_records(path, encoding, max_characters)
-    if kind in DELIMITED:
-        lines = read_lines(path, encoding, max_characters)
-        return delimited_records(lines, path, columns, longest_record(max_characters))
-    if kind == ".xlsx":
-        return workbook_records(path, columns)
-    raise InputError(f"{path} is not a table. Tables end in {', '.join(TABLE_TYPES)}.")
-
-
-def _parquet(path: str | Path) -> Iterator[Row]:
-    import pyarrow
-    from pyarrow import parquet
-
-    try:
-        for batch in parquet.ParquetFile(path).iter_batches(batch_size=256):
-            yield from batch.to_pylist()
-    except pyarrow.ArrowInvalid as error:
-        raise InputError(f"{path} is not a whole Parquet file: {error}") from error
+def _document_row(source: Source, text_column: str) -> Row:
+    limit = source.reading.max_characters
+    with source.open() as stream:
+        data = bytearray(stream.read(_OPENING))
+        opening = data.removeprefix(codecs.BOM_UTF8)
+        signed = (kind for kind, signature in SIGNATURES.items() if signature.match(opening))
+        read = DOCUMENTS.get(next(signed, file_type(source.name)), DOCUMENTS[".txt"])
+        allowance = 1 if read is DOCUMENTS[".txt"] else _MARKUP_ALLOWANCE
+        most = max(limit * _BYTES_A_CHARACTER * allowance, _CHUNK)
+        while more := stream.read(_CHUNK):
+            data += more
+            if len(data) > most:
+                check_size(len(data), limit, source.name)
+        parts, length = [], 0
+        for part in read(bytes(data), source):
+            parts.append(part)
+            check_size(length := length + len(part.text), limit, source.name)
+    document = joined(parts)
+    row = DocumentRow({"file": source.name, text_column: document["text"]})
+    row.marks = document["marks"]
+    return row

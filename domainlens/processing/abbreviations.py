@@ -30,6 +30,8 @@ IN_A_CITATION = _words("""
     bus med pet arg rel pac harv stan colum mich chi mun prot elect wall no art arts est par
 """)
 
+SHORT_FORMS = ABBREVIATIONS | IN_A_CITATION
+
 # In lower case too, before a number.
 BEFORE_A_NUMBER = _words("no art arts sec fig tab ref est ext par pg ll")
 

@@ -95,7 +95,9 @@ def _is_a_full_stop(word: str, stop: re.Match[str], language: str) -> bool:
         return _opens_a_sentence(stop)
     is_numbered = following[:1].isdigit() or stop["note"]
     if lower in known.IN_A_CITATION and (word.istitle() or lower == "id"):
-        is_cut_too = stop["after"] == "." and following.lower() not in known.LEADING
+        is_cut_too = (
+            following != word and following.lower() in known.SHORT_FORMS and stop["after"] == "."
+        )
         is_a_word = following.istitle() and len(following) > 1 and not is_cut_too
         return not stop["note"] and (is_a_word or _opens_a_sentence(stop))
     return not (lower in known.BEFORE_A_NUMBER and is_numbered)

@@ -153,7 +153,7 @@ def test_training_ends_with_a_score_and_a_command_that_works(command, kind, rows
         ("summarize note.txt --words 0", "--words must be above 0"),
         ("summarize note.txt --domain law --source cnn", "--source"),
         ("train detector nope.csv --output out", "nope.csv does not exist"),
-        ("train detector note.txt --output out", "not a table"),
+        ("train detector note.txt --output out", "no column 'labels'"),
         ("evaluate detnet-fast nope.csv", "nope.csv does not exist"),
     ],
 )

@@ -85,3 +85,25 @@ def test_an_earlier_jobs_output_is_not_an_input(label, command, tmp_path):
     assert command("label", "in", "in/first", "--workers", 1).status == 0
     assert label("in", "--prefix", "second_")["read"] == 1
     assert "first, the output of a job" in label.stderr
+    assert label("in/**/*.jsonl", "--prefix", "second_")["read"] == 1
+    assert command("label", "in/first/data/*", "again", "--prefix", "third_").status == 0
+
+
+@pytest.mark.parametrize("output_format", ["jsonl", "parquet"])
+def test_a_folder_of_documents(label, tmp_path, output_format):
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "a.html").write_text(f"<h1>Care</h1><p>{HEALTH}")
+    (tmp_path / "in" / "b.pdf").write_text("%PDF-1.4 and nothing else")
+    label(tmp_path / "in", "--level", "sentence", "--format", output_format)
+    [row], [reject] = label.rows, label.rejects
+    assert original_fields([row]) == [
+        {"file": str(tmp_path / "in/a.html"), "text": f"Care\n\n{HEALTH}"}
+    ]
+    assert row["domain_sentences"][1]["section"] == "Care"
+    assert "damaged" in reject["reason"]
+
+
+def test_json_lines_named_json_may_open_with_a_bad_line(label, tmp_path):
+    (path := tmp_path / "a.json").write_bytes(b'{"text": "cut\n{"text": "Caf\xe9 sued."}\n')
+    assert label(path)["rejected"] == 1
+    assert original_fields(label.rows) == [{"text": "Café sued."}]

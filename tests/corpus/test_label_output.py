@@ -4,8 +4,11 @@ import subprocess
 import sys
 from collections import Counter
 
+import pyarrow
 import pytest
 from corpus_helpers import HEALTH, LAW, MILITARY, ids, make_rows, original_fields, write_table
+from datasets import ClassLabel, Dataset
+from openpyxl import Workbook
 from pyarrow import parquet
 
 from domainlens.pipelines.loading import load_pipeline
@@ -62,6 +65,53 @@ def test_parquet_values_that_json_lacks(label, tmp_path, output_format, day, blo
     rows = [{"text": HEALTH, "day": datetime.date(2020, 1, 2), "blob": b"\xff"}]
     label(write_table(tmp_path / "a.parquet", rows), "--format", output_format)
     assert original_fields(label.rows) == [{"text": HEALTH, "day": day, "blob": blob}]
+
+
+def test_parquet_keeps_large_integers_among_floats(label, tmp_path):
+    rows = [{"text": HEALTH, "id": one, "deep": {"n": one}} for one in (2**53 + 1, 1.5)]
+    label(write_table(tmp_path / "a.jsonl", rows), "--format", "parquet")
+    assert [json.loads(row["id"]) for row in label.rows] == [2**53 + 1, 1.5]
+    assert json.loads(label.rows[0]["deep"]) == rows[0]["deep"]
+
+
+def test_parquet_keeps_a_workbooks_numbers_blanks_and_texts(label, tmp_path):
+    book = Workbook()
+    for row in [["n", "text", "note"], [5, HEALTH, "none"], [None, 2024, 3]]:
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    label(tmp_path / "a.xlsx", "--format", "parquet")
+    values = [list(row.values()) for row in original_fields(label.rows)]
+    assert values == [[5, HEALTH, "none"], [None, "2024", "3"]]
+
+
+@pytest.mark.parametrize("output_format", ["jsonl", "parquet"])
+def test_nanoseconds_are_kept(label, tmp_path, output_format):
+    kinds = {
+        "at": pyarrow.timestamp("ns"),
+        "time": pyarrow.time64("ns"),
+        "for": pyarrow.duration("ns"),
+    }
+    columns = {name: pyarrow.array([1_000_000_123], kind) for name, kind in kinds.items()}
+    columns["times"] = pyarrow.array([[1_000_000_123]], pyarrow.list_(kinds["time"]))
+    parquet.write_table(
+        table := pyarrow.table({"text": [HEALTH], **columns}), tmp_path / "a.parquet"
+    )
+    label(tmp_path / "a.parquet", "--format", output_format)
+    if output_format == "parquet":
+        assert parquet.read_table(label.output / "data", columns=table.column_names) == table
+    else:
+        assert all("1.000000123" in str(label.rows[0][name]) for name in columns)
+
+
+def test_parquet_keeps_the_names_of_classes(label, tmp_path):
+    classes = ClassLabel(names=["no", "yes"])
+    data = Dataset.from_dict({"text": [HEALTH], "kept": [1]}).cast_column("kept", classes)
+    data.to_parquet(tmp_path / "a.parquet")
+    label(tmp_path / "a.parquet", "--format", "parquet")
+    labelled = Dataset.from_parquet(
+        str(next((label.output / "data").iterdir())), cache_dir=tmp_path
+    )
+    assert (labelled.features["kept"], labelled[0]["kept"]) == (classes, 1)
 
 
 def test_folders_and_globs_give_each_file_once(label, tmp_path):

@@ -24,7 +24,7 @@ def test_bad_json_lines_are_rejected_with_place_and_reason(label, tmp_path, outp
     }
     path = tmp_path / "a.jsonl"
     path.write_bytes(b"\n".join([line(1), *bad, b"", line(11)]))
-    counts = label(path, "--max-characters", 200, "--format", output_format)
+    counts = label(path, "--max-characters", 200, "--format", output_format, "--encoding", "utf-8")
     assert ids(label.rows) == [1, 11]
     assert (counts["read"], counts["rejected"]) == (10, 8)
     for number, (reject, raw) in enumerate(zip(label.rejects, bad, strict=True), start=2):
@@ -112,7 +112,7 @@ def test_a_damaged_row_group_costs_only_its_own_rows(label, tmp_path):
     [
         ("missing.jsonl", [], "does not exist"),
         ("empty.jsonl", [], "empty.jsonl has no rows"),
-        ("note.txt", [], "has no table"),
+        ("*.png", [], "has no table"),
         ("a.jsonl", ["--text-column", "body"], "a.jsonl, line 1: The row has no column 'body'"),
         ("a.csv", ["--text-column", "body"], "a.csv has no column 'body'"),
         ("a.jsonl", ["--keep", "helth"], "Unknown domain 'helth'"),
@@ -128,6 +128,6 @@ def test_a_mistake_stops_before_anything_is_written(label, tmp_path, name, optio
     write_table(tmp_path / "a.jsonl", make_rows(2))
     write_table(tmp_path / "a.csv", make_rows(2))
     (tmp_path / "empty.jsonl").touch()
-    (tmp_path / "note.txt").write_text(HEALTH)
+    (tmp_path / "a.png").touch()
     assert message in label.error(tmp_path / name, *options)
     assert not label.output.exists()

@@ -8,11 +8,11 @@ from collections import Counter
 import pytest
 from corpus_helpers import ids, make_rows, write_table
 from filelock import FileLock
+from pyarrow import parquet
 
 import domainlens
 from domainlens.corpus import DomainLabeler, ledger
-from domainlens.corpus.inputs import InputFile
-from domainlens.corpus.plan import Plan
+from domainlens.corpus.plan import InputFile, Plan
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.jsonl.gz", "a.csv", "a.parquet"])
@@ -79,6 +79,20 @@ def test_deleted_results_are_made_again(label, tmp_path, small_shards):
     min(label.output.glob("data/*")).unlink()
     shutil.rmtree(label.output / "rejects")
     assert (label(path), label.rows, label.rejects) == (counts, rows, rejects)
+
+
+def test_only_shards_with_other_columns_are_made_again(label, tmp_path, small_shards):
+    path = write_table(tmp_path / "a.jsonl", make_rows(30))
+    options = (path, "--format", "parquet", "--level", "word")
+    counts, rows = label(*options), label.rows
+    *kept, last = sorted(label.output.glob("data/*"))
+    written_at = kept[0].stat().st_mtime_ns
+    last.unlink()
+    assert (label(*options), kept[0].stat().st_mtime_ns) == (counts, written_at)
+    for shard in kept:
+        parquet.write_table(parquet.read_table(shard).drop_columns("id"), shard)
+    last.unlink()
+    assert (label(*options), ids(label.rows)) == (counts, ids(rows))
 
 
 def test_a_model_is_known_by_its_content(label, tmp_path):

@@ -3,16 +3,19 @@ import io
 import json
 import tracemalloc
 import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
+import fsspec
 import pandas as pd
 import pytest
-from matplotlib.figure import Figure
 from openpyxl import Workbook
 
 from domainlens import InputError
 from domainlens.io.documents import read_documents
 from domainlens.io.domains_file import read_domains
-from domainlens.processing.document import as_document
+from domainlens.io.files import Reading
 from domainlens.processing.domains import as_domains
 
 WESTERN = "The café’s owner sued the bank for €5,000 — and won. The naïve judge agreed."
@@ -21,13 +24,8 @@ ROWS = [("007", 'He said "no", twice;\nthen left.'), ("1e3", "NA"), ("", "long "
 
 
 def read(path, **options):
-    records = read_documents([str(path)], **options)
+    records = read_documents([str(path)], Reading(**options))
     return [(record.place.get("id"), record.document["text"]) for record in records]
-
-
-def sentences(path):
-    [(_, text)] = read(path)
-    return as_document(text).sentences
 
 
 @pytest.mark.parametrize(
@@ -90,6 +88,10 @@ def test_a_workbook(tmp_path):
         ("a.csv", b"\n" * 70 + b"id,text\n1,Hi\n", "line 60: There is still no header"),
         ("a.tsv", b'"id"\t"text"\n"1"\t"Say \\"hi\\"."\n', "line 2: A quote is out of place"),
         ("a.tsv", b'id\ttext\n1\t"Cut sho', "line 2: A quote is out of place"),
+        ("a.csv", b"id,kind\r\r\n1,text\r\r\n2,pdf\r\r\n", "no column 'text', only 'id', 'kind'"),
+        ("a.csv", b"id,kind\n1,pdf\n\n2,text\n", "no column 'text'.*looks like data"),
+        ("a.tsv", b"id\tbody\n1\tAudio, text, video\n", "no column 'text', only 'id', 'body'"),
+        ("a.csv.zst", b"id,text\n", "not a whole zstd file"),
         ("a.csv", b"text,text\nHi,Ho\n", "two columns called 'text'"),
         ("a.jsonl", b'{"text": "Hi"}\n{"text": \n', "line 2: The line is not valid JSON"),
         ("a.jsonl", b'[\n{"text": "Hi"}\n]\n', "line 1: .* one array .json"),
@@ -110,49 +112,74 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, name, content, message):
         read(tmp_path / name)
 
 
-@pytest.mark.parametrize("name", ["page.html", "page.txt"])
-def test_html(tmp_path, name):
-    (tmp_path / name).write_text(
-        "<!DOCTYPE html><style>p { color: red }</style><script>alert(1)</script><h1>News</h1>"
-        "<p>The <b>court</b>\n ruled &amp; rose.</p><ul><li>A list item that is fairly long indeed"
-        "<li>Another</ul>"
-    )
-    expected = [
-        "News",
-        "The court ruled & rose.",
-        "A list item that is fairly long indeed",
-        "Another",
-    ]
-    assert sentences(tmp_path / name) == expected
+def test_the_first_row_that_fits_is_the_header(tmp_path):
+    texts = ["Hi", "Audio, text, video", "Ho, ho"]
+    (tmp_path / "a.tsv").write_text("id\ttext\n" + "".join(f"1\t{text}\n" for text in texts))
+    assert [text for _, text in read(tmp_path / "a.tsv")] == texts
 
 
-def test_pdf(tmp_path):
-    figure = Figure()
-    figure.text(0.1, 0.8, "The court ruled against\nthe bank on Monday. It will\nappeal.")
-    figure.savefig(tmp_path / "a.pdf")
-    assert sentences(tmp_path / "a.pdf") == [
-        "The court ruled against the bank on Monday.",
-        "It will appeal.",
-    ]
+def test_a_sheet_of_notes_is_left_out_and_a_carriage_return_is_kept(tmp_path, caplog):
+    book = Workbook()
+    for row in [["text", "the article"], ["id", "its number"], ["date", "when it ran"]]:
+        book.active.append(row)
+    rows = book.create_sheet("rows")
+    for row in [["id", "text"], [1, "Hi_x000D_\nHo"]]:
+        rows.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert read(tmp_path / "a.xlsx") == [(1, "Hi\r\nHo")]
+    assert "'Sheet' is left out" in caplog.text
 
 
-def test_a_scanned_pdf_is_refused(tmp_path):
-    figure = Figure()
-    figure.figimage([[0, 1], [1, 0]])
-    figure.savefig(tmp_path / "scan.pdf")
-    with pytest.raises(InputError, match="scanned"):
-        read(tmp_path / "scan.pdf")
+@pytest.mark.parametrize("suffix", ["gz", "bz2", "xz", "zst"])
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.parquet"])
+def test_compressed_files(tmp_path, name, suffix):
+    table = pd.DataFrame({"text": [WESTERN]})
+    contents = {"a.txt": WESTERN.encode(), "a.csv": table.to_csv().encode()}
+    with fsspec.open(path := tmp_path / f"{name}.{suffix}", "wb", compression="infer") as stream:
+        stream.write(contents.get(name) or table.to_parquet())
+    assert read(path) == [(None, WESTERN)]
 
 
-def test_word(tmp_path):
-    paragraphs = "".join(
-        f"<w:p><w:r><w:t>{text}</w:t></w:r></w:p>" for text in ("Title", "It rose.")
-    )
-    namespace = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-    with zipfile.ZipFile(tmp_path / "a.docx", "w") as archive:
-        body = f'<w:document xmlns:w="{namespace}"><w:body>{paragraphs}</w:body></w:document>'
-        archive.writestr("word/document.xml", body)
-    assert sentences(tmp_path / "a.docx") == ["Title", "It rose."]
+def test_urls(tmp_path):
+    table = pd.DataFrame({"text": [WESTERN]})
+    table.to_csv(tmp_path / "a.csv.gz")
+    table.to_parquet(tmp_path / "a.parquet")
+    (tmp_path / "page").write_text(f"<html><p>{WESTERN}", encoding="utf-8")
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        root = f"http://127.0.0.1:{server.server_port}"
+        for name in ("a.csv.gz?key=1", "a.parquet", "page"):
+            assert read(f"{root}/{name}") == [(None, WESTERN)]
+        with pytest.raises(InputError, match=r"gone\.csv could not be read.*404"):
+            read(f"{root}/gone.csv")
+        server.shutdown()
+
+
+def test_a_folder_gives_its_documents_and_reports_the_rest(tmp_path, caplog):
+    (tmp_path / "in").mkdir()
+    for name in ("in/b.md", "a[1].txt", ".hidden.txt", "c.png"):
+        (tmp_path / name).write_text(name)
+    (tmp_path / "gone.txt").symlink_to("nowhere")
+    assert read(tmp_path) == [(None, "a[1].txt"), (None, "in/b.md")]
+    assert "gone.txt, a broken link" in caplog.text
+    assert "c.png" in caplog.text
+
+
+def test_html_in_cells(tmp_path, caplog):
+    (tmp_path / "a.csv").write_text("text\n<p>Hi &amp; ho</p>Go<br>on\n")
+    assert read(tmp_path / "a.csv", strip_html=True) == [(None, "Hi & ho\n\nGo\n\non")]
+    assert not caplog.text
+    read(tmp_path / "a.csv")
+    assert "--strip-html" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["a.docx", "a.xlsx"])
+def test_an_archive_that_expands_past_the_limit_is_not_opened(tmp_path, name):
+    with zipfile.ZipFile(tmp_path / name, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", " " * 5 * 2**20)
+    with pytest.raises(InputError, match="expands far past the limit"):
+        read(tmp_path / name, max_characters=100)
 
 
 def test_standard_input(monkeypatch):

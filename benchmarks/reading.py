@@ -1,0 +1,37 @@
+"""How well a web page's article, and the ends of legal sentences, are found."""
+
+import re
+from collections import Counter
+from statistics import fmean, harmonic_mean
+
+from common import parser, rows
+
+from domainlens.io.documents import read_document
+from domainlens.processing.document import as_document
+
+
+def four_grams(text: str) -> Counter[tuple[str, ...]]:
+    words = re.findall(r"\w+", text)
+    return Counter(zip(*(words[at:] for at in range(4)), strict=False))
+
+
+def report(name: str, precision: float, recall: float) -> None:
+    f1 = harmonic_mean([precision, recall])
+    print(f"{name}: precision {100 * precision:.1f}, recall {100 * recall:.1f}, F1 {100 * f1:.1f}")
+
+
+data = parser(__doc__).parse_args().data
+for whole_page in (False, True):
+    precisions, recalls = [], []
+    for page in rows(data, "documents/web-pages"):
+        read = read_document(data / "documents/web-pages" / page["file"], whole_page=whole_page)
+        found, gold = four_grams(read["text"]), four_grams(page["text"])
+        precisions.append((found & gold).total() / max(found.total(), 1))
+        recalls.append((found & gold).total() / max(gold.total(), 1))
+    report("whole pages" if whole_page else "articles", fmean(precisions), fmean(recalls))
+
+decisions = rows(data, "documents/legal-sentences")
+for name, part in [("even", decisions[::2]), ("odd", decisions[1::2]), ("all", decisions)]:
+    ends = {(at, end) for at, row in enumerate(part) for _, end in as_document(row["text"]).spans}
+    right = {(at, end) for at, row in enumerate(part) for end in row["ends"]}
+    report(f"{name} decisions", len(ends & right) / len(ends), len(ends & right) / len(right))

@@ -1,0 +1,66 @@
+"""The files that a user's paths, folders and globs stand for."""
+
+import glob
+import logging
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..errors import InputError
+from .files import STDIN, check_exists, file_type, is_url
+from .formats import DOCUMENTS, TABLES
+
+logger = logging.getLogger(__name__)
+
+# What marks a folder as the output of `domainlens label`, which repeats its input.
+JOB_FILE = Path(".state", "job.json")
+
+
+def find_files(inputs: Iterable[str], tables_first: bool = False) -> list[str]:
+    """Each file that is named, and those of a known format in each folder or glob, by name.
+
+    Args:
+        tables_first: Leave out the documents that lie among tables, as a corpus's README does.
+    """
+    files = []
+    for given in inputs:
+        if given == STDIN or is_url(given) or (Path(given).exists() and not Path(given).is_dir()):
+            files.append(given)
+            continue
+        found = files_under(given)
+        tables = [file for file in found if file_type(file) in TABLES]
+        known = TABLES if tables and tables_first else {*TABLES, *DOCUMENTS}
+        if not (wanted := [str(file) for file in found if file_type(file) in known]):
+            raise InputError(
+                f"{given} has no table or document. They end in {', '.join(sorted(known))}."
+            )
+        if others := [file for file in found if file_type(file) not in known]:
+            kinds = "tables" if known is TABLES else "of a known format"
+            logger.warning(
+                "Files left out as not %s: %d, such as %s.", kinds, len(others), others[0]
+            )
+        files += wanted
+    return files
+
+
+def files_under(given: str | Path) -> list[Path]:
+    """The files of a folder or a glob, but for those that are hidden or that a job wrote."""
+    matches = [str(given)] if Path(given).exists() else glob.glob(str(given), recursive=True)  # noqa: PTH207
+    if not matches:
+        check_exists(given)
+    paths = set(map(Path, matches))
+    for folder in list(filter(Path.is_dir, paths)):
+        paths.update(folder / name for name in glob.glob("**", root_dir=folder, recursive=True))  # noqa: PTH207
+    # A job's output is an input only where the user's own words lead into it.
+    named = Path(
+        re.split(r"[*?\[]", f"{given}/x" if Path(given).exists() else str(given))[0] + "x"
+    ).parents
+    folders = {folder for path in paths for folder in path.parents} - set(named)
+    outputs = {folder for folder in folders if (folder / JOB_FILE).exists()}
+    for output in sorted(outputs):
+        logger.warning("Left out %s, the output of a job.", output)
+    paths = {path for path in paths if outputs.isdisjoint(path.parents)}
+    for link in sorted(path for path in paths if not path.exists()):
+        logger.warning("Left out %s, a broken link to %s.", link, link.readlink())
+    # Word and Excel keep a lock file beside each one that is open.
+    return sorted(path for path in paths if path.is_file() and not path.name.startswith("~$"))

@@ -1,0 +1,47 @@
+"""The formats that can be read. Each is a file of this package, and a line of a table here."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from ..files import Source
+from ..records import Part, Record
+from . import (
+    delimited,
+    json_tables,
+    mail,
+    parquet,
+    pdf,
+    subtitles,
+    text,
+    web_pages,
+    word,
+    workbooks,
+)
+
+# A reader is given the names of which the header holds at least one. They tell it from a title.
+TABLES: dict[str, Callable[[Source, Sequence[str]], Iterator[Record]]] = {
+    ".jsonl": json_tables.line_records,
+    ".ndjson": json_tables.line_records,
+    ".json": json_tables.records,
+    ".csv": delimited.records,
+    ".tsv": delimited.records,
+    ".xlsx": workbooks.records,
+    ".parquet": parquet.records,
+}
+
+DOCUMENTS: dict[str, Callable[[bytes, Source], Iterable[Part]]] = {
+    **dict.fromkeys([".txt", ".text", ".md", ".markdown", ".rst"], text.parts),
+    **dict.fromkeys([".html", ".htm", ".xhtml"], web_pages.parts),
+    **dict.fromkeys([".srt", ".vtt"], subtitles.parts),
+    ".pdf": pdf.parts,
+    ".docx": word.parts,
+    ".eml": mail.parts,
+}
+
+# How these documents open, so that a pipe or a wrong suffix does not make their markup prose.
+SIGNATURES = {
+    ".pdf": re.compile(rb"%PDF-"),
+    ".docx": re.compile(rb"PK\x03\x04"),
+    ".html": re.compile(rb"(?is)\s*+(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+)?<(?:!doctype )?html\b"),
+    ".vtt": re.compile(rb"WEBVTT|\d+\r?\n[\d:,]+ --> "),
+}

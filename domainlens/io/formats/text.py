@@ -1,0 +1,21 @@
+"""Plain text and Markdown, kept as they are, so that offsets count in the file's own text."""
+
+import re
+from collections.abc import Iterator
+
+from ...errors import InputError
+from ..files import Source
+from ..records import Part
+
+_NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ue000-\uf8ff]")
+_SAMPLE = 4096
+
+
+def parts(data: bytes, source: Source) -> Iterator[Part]:
+    text = source.decode(data)
+    start = text[:_SAMPLE]
+    if len(_NOT_TEXT.findall(start)) > max(3, len(start) / 50) or start.startswith("{\\rtf"):
+        raise InputError(
+            f"{source.name} is binary or in an unknown format. Save it as .docx or text."
+        )
+    yield Part(text)
