@@ -126,14 +126,18 @@ class SummaryWordPredictor(nn.Module):
         anywhere, at_first = self.context(sentences).chunk(2, dim=1)
         context = _pooled(anywhere, holder, terms.spread, weights) / support
         term = self.term(torch.cat([terms.describe(words), support.log() + 2], dim=1))
-        return self.output((term + context + at_first[terms.first_sentence]).relu()) - 2
+        opening = at_first.index_select(0, terms.first_sentence)
+        return self.output((term + context + opening).relu()) - 2
 
 
 def _pooled(sentences: Tensor, holder: Tensor, spread: Tensor, weights: Tensor) -> Tensor:
     """Each term's weighted sum of its sentences. `bag_sum` has no second derivative, for Meta."""
     parts = chunks(spread)
     return torch.cat(
-        [group_sum(sentences[holder[at]] * weights[at], spread[part]) for part, at in parts]
+        [
+            group_sum(sentences.index_select(0, holder[at]) * weights[at], spread[part])
+            for part, at in parts
+        ]
     )
 
 
@@ -181,7 +185,7 @@ class SummarizerForExtractiveSummarization(SummarizerPreTrainedModel):
             uses = self.word_predictor(
                 encoded.word_states, terms, encoded.last_hidden_state, scores
             )
-            word_probabilities = uses.sigmoid()[terms.of_token]
+            word_probabilities = uses.sigmoid().index_select(0, terms.of_token)
             if loss is not None and word_labels is not None:
                 times = torch.arange(_MOST_USES, device=uses.device)
                 used = (word_labels[terms.first_token, None] > times).to(uses.dtype)

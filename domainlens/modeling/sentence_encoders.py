@@ -56,7 +56,9 @@ class FeatureSentenceEncoder(nn.Module):
         pooled = torch.cat(
             [
                 self._pool(
-                    term_states[terms.of_token[tokens]], occurrence[tokens], sentence_lengths[part]
+                    term_states.index_select(0, terms.of_token[tokens]),
+                    occurrence[tokens],
+                    sentence_lengths[part],
                 )
                 for part, tokens in chunks(sentence_lengths)
             ]
@@ -66,7 +68,7 @@ class FeatureSentenceEncoder(nn.Module):
 
     def _pool(self, term_states: Tensor, occurrence: Tensor, lengths: Tensor) -> Tensor:
         """The mean of each sentence's tokens, beside its first and its last."""
-        states, ends = (term_states + self.occurrence(occurrence)).relu(), lengths.cumsum(0)
+        states, ends = self.occurrence(occurrence).add_(term_states).relu_(), lengths.cumsum(0)
         return torch.cat([group_mean(states, lengths), states[ends - lengths], states[ends - 1]], 1)
 
     @staticmethod

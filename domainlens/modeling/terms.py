@@ -50,4 +50,5 @@ class Terms:
 
     def describe(self, words: Tensor) -> Tensor:
         """Each term's first vector with its features: [terms, embedding_size + FEATURES]."""
-        return torch.cat([words[self.first_token], self._features.to(words.dtype)], dim=1)
+        firsts = words.index_select(0, self.first_token)
+        return torch.cat([firsts, self._features.to(words.dtype)], dim=1)
