@@ -51,10 +51,13 @@ class Job:
             for one, result in results:
                 print_json(one.place | result)
         elif self.html:
-            content = page(list(shown))
-            self.html.parent.mkdir(parents=True, exist_ok=True)
-            self.html.write_text(content, encoding="utf-8")
-            notify(f"Wrote {self.html}")
+            write_page(self.html, page(list(shown)))
         else:
             for document in shown:
                 display(document)
+
+
+def write_page(path: Path, content: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(content, encoding="utf-8")
+    notify(f"Wrote {path}")

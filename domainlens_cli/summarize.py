@@ -6,15 +6,20 @@ from typing import Annotated, Any
 from typer import BadParameter, Option
 
 from . import options
-from .results import Job
+from .console import print_json
+from .results import Job, write_page
 
 Domain = Annotated[str | None, Option(help="Summarize what the text says in this domain.")]
-Source = Annotated[str | None, Option(help="The publication that the text is from, such as cnn.")]
+Query = Annotated[str | None, Option(help="Summarize what bears on this question or phrase.")]
+Together = Annotated[bool, Option("--together", help="Write one summary of all the documents.")]
+Source = Annotated[str | None, Option(help="The text's publication or genre, such as cnn.")]
 Exact = Annotated[bool, Option("--exact", help="Use DetRank exactly as its paper has it.")]
 
 
 def summarize(
     files: options.Files,
+    query: Query = None,
+    together: Together = False,
     domain: Domain = None,
     domains: options.DomainsFile = None,
     sentences: options.Sentences = None,
@@ -34,7 +39,9 @@ def summarize(
     whole_page: options.WholePage = False,
     strip_html: options.StripHtml = False,
 ) -> None:
-    """Summarize documents in their own sentences, in general or for one domain."""
+    """Summarize documents in their own sentences: in general, for a query or for one domain."""
+    if query is not None and (domain is not None or domains is not None or exact):
+        raise BadParameter("give --query or a domain, not both.")
     length = options.length_options(sentences, words, ratio)
     reading = options.reading(text_column, encoding, max_characters, whole_page, strip_html)
     job = Job(files, reading, as_json, html)
@@ -48,14 +55,43 @@ def summarize(
     from domainlens.pipelines.loading import load_pipeline
 
     def display(document: Shown) -> None:
-        lines = [" ".join(one["text"].split()) for one in document.result["sentences"]]
+        lines = document.result["summary_text"].splitlines()
         if len(job.files) > 1 or is_table(job.files[0]):
             lines = [f"==> {document.title} <==", *lines, ""]
         print(showable("\n".join(lines)))
 
     task, model, chosen = summary_task(model, domain, domains, source, exact)
-    pipeline = load_pipeline(task, model, **chosen, **length, **running)
-    job.deliver(job.results(pipeline), summary_page, display)
+    pipeline = load_pipeline(
+        task, model, **chosen, **options.given(query=query), **length, **running
+    )
+    if together:
+        _deliver_together(job, pipeline)
+    else:
+        job.deliver(job.results(pipeline), summary_page, display)
+
+
+def _deliver_together(job: Job, pipeline: Any) -> None:
+    """One summary, with the file and the row that each of its sentences came from."""
+    from domainlens.io.display import Shown, showable
+    from domainlens.io.documents import full_text
+    from domainlens.io.pages import together_page
+
+    documents = list(job.documents())
+    result, sources = pipeline({"texts": [one.document for one in documents]}), []
+    for sentence, line in zip(
+        result["sentences"], result["summary_text"].splitlines(), strict=True
+    ):
+        source = documents[sentence["document"]]
+        sentence |= source.place
+        part = {"summary_text": line, "sentences": [sentence]}
+        sources.append(Shown(source.title, full_text(source.document), part))
+    if job.as_json:
+        print_json(result)
+    elif job.html:
+        write_page(job.html, together_page(sources))
+    else:
+        for one in sources:
+            print(showable(f"{one.result['summary_text']}  [{one.title}]"))
 
 
 def summary_task(

@@ -43,3 +43,8 @@ def detection_page(documents: Sequence[Shown]) -> str:
 def summary_page(documents: Sequence[Shown]) -> str:
     """Each summary, then its sentences marked where they stand in the text."""
     return _TEMPLATES.get_template("summary.html").render(documents=documents)
+
+
+def together_page(documents: Sequence[Shown]) -> str:
+    """One summary of many texts. Each of `documents` is shown for one sentence of it."""
+    return _TEMPLATES.get_template("together.html").render(documents=documents)

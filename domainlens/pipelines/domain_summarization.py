@@ -1,7 +1,7 @@
 """The `domain-summarization` task."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 from typing import Any
@@ -13,25 +13,33 @@ from ..errors import InputError, check_choice
 from ..modeling.modeling_detnet import DetNetForDomainDetection
 from ..modeling.modeling_summarizer import SummarizerForExtractiveSummarization
 from ..processing.document import Document
+from ..processing.domains import as_domains
 from ..processing.language import is_foreign
 from ..processing.processing_summarizer import SummarizerProcessor
 from ..selection.budget import Budget
 from ..selection.detrank import detrank, paper_detrank
 from ..selection.pool import Pool
 from ..selection.ranking import choose_central, choose_sentences
-from ..selection.relevance import Focus, domain_focus
+from ..selection.relevance import Focus, domain_focus, key_words
 from .base import Result
-from .detector import Detector, Domains
+from .detector import Detection, Detector, Domains
 from .summaries import BUDGET_OPTIONS, SummaryPipeline
 from .summarizer import Reading, Summarizer
 
 
 @dataclass(frozen=True)
 class _Request:
+    """`description` is the name and definition of a domain that is given at run time."""
+
     budget: Budget
     domain: str | None
     domains: Domains
+    description: str
     exact: bool
+
+    @property
+    def column(self) -> int:
+        return self.domains.names.index(str(self.domain))
 
 
 class DomainSummarizationPipeline(SummaryPipeline):
@@ -67,12 +75,14 @@ class DomainSummarizationPipeline(SummaryPipeline):
     def _request(  # type: ignore[override]
         self, budget: Budget, domain: str | None = None, domains: Any = None, exact: bool = False
     ) -> _Request:
+        domains = None if domains is None else as_domains(domains)
         known = self.detector.domains(domains)
         if domains is not None and domain is None and len(known.names) == 1:
             [domain] = known.names
         if domain is not None or domains is not None:
             check_choice("domain", domain, known.names)
-        return _Request(budget, domain, known, exact)
+        description = "" if domains is None else f"{domain} {domains[domain]}"
+        return _Request(budget, domain, known, description, exact)
 
     def _forward(  # type: ignore[override]
         self, documents: list[Document], request: _Request
@@ -80,17 +90,24 @@ class DomainSummarizationPipeline(SummaryPipeline):
         if request.domain is None:
             return [Reading()] * len(documents)
         english = [not (request.exact or is_foreign(document.text)) for document in documents]
-        read = iter(self.summarizer([*compress(documents, english)]) if any(english) else ())
-        column = request.domains.names.index(request.domain)
+        readable = [*compress(documents, english)]
+        read = iter(self.summarizer(readable, request.description) if readable else ())
+        detections = self.detector(documents, request.domains)
         return [
-            Reading(next(read).summary if is_read else None, one.sentences[:, column], one.salience)
-            for one, is_read in zip(self.detector(documents, request.domains), english, strict=True)
+            replace(next(read) if is_read else Reading(), detection=detection)
+            for detection, is_read in zip(detections, english, strict=True)
         ]
 
-    def _focus(self, pool: Pool, closeness: np.ndarray, request: _Request) -> Focus | None:
+    def _focus(self, pool: Pool, readings: list[Any], request: _Request) -> Focus | None:
         if request.domain is None or request.exact:
             return None
-        return domain_focus(pool, request.domain, closeness)
+        words = key_words(request.description)
+        detected = [one.detection.sentences[:, request.column] for one in readings]
+        cosines = [
+            np.zeros((len(scores), len(words))) if one.cosines is None else one.cosines[:, 1:]
+            for one, scores in zip(readings, detected, strict=True)
+        ]
+        return domain_focus(pool, request.domain, np.hstack(detected), words, np.vstack(cosines))
 
     def _choose(
         self, pool: Pool, reading: Reading, focus: Focus | None, request: _Request
@@ -99,7 +116,7 @@ class DomainSummarizationPipeline(SummaryPipeline):
             config = self.summarizer.model.config
             chosen = choose_sentences(pool, reading.summary, request.budget, config, focus)
             return chosen, reading.summary.scores
-        shares = _walk(pool, reading, request.exact)
+        shares = _walk(pool, reading.detection, request)
         if not request.exact:
             return choose_central(pool, shares, request.budget, focus), shares
         ranking = sorted(pool.eligible, key=lambda index: -shares[index])
@@ -112,15 +129,15 @@ class DomainSummarizationPipeline(SummaryPipeline):
         return super()._together(documents, request)
 
 
-def _walk(pool: Pool, reading: Reading, exact: bool) -> np.ndarray:
+def _walk(pool: Pool, detection: Detection | None, request: _Request) -> np.ndarray:
     """[sentences], each one's share of DetRank's walk over those that are eligible."""
     [document], eligible = pool.documents, pool.eligible
     sentences, shares = [document.sentences[index] for index in eligible], np.zeros(len(pool))
-    signal, salience = (
-        None if values is None else values[eligible]
-        for values in (reading.closeness, reading.salience)
-    )
+    signal = salience = None
+    if detection is not None:
+        signal = detection.sentences[eligible, request.column]
+        salience = detection.salience[eligible]
     shares[eligible] = (
-        paper_detrank(sentences, signal, salience) if exact else detrank(sentences, signal)
+        paper_detrank(sentences, signal, salience) if request.exact else detrank(sentences, signal)
     )
     return shares

@@ -1,15 +1,17 @@
 """The `extractive-summarization` task."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from ..errors import InputError
 from ..modeling.modeling_summarizer import SummarizerForExtractiveSummarization
 from ..processing.document import Document
 from ..selection.budget import Budget
 from ..selection.pool import Pool
 from ..selection.ranking import choose_sentences
-from ..selection.relevance import Focus, Query, query_focus
+from ..selection.relevance import Focus, key_words, query_focus
 from .summaries import BUDGET_OPTIONS, SummaryPipeline
 from .summarizer import Reading, Summarizer
 
@@ -18,7 +20,7 @@ from .summarizer import Reading, Summarizer
 class _Request:
     budget: Budget
     source: str | None
-    query: Query | None
+    query: str | None
 
 
 class ExtractiveSummarizationPipeline(SummaryPipeline):
@@ -44,7 +46,9 @@ class ExtractiveSummarizationPipeline(SummaryPipeline):
     def _request(  # type: ignore[override]
         self, budget: Budget, source: str | None = None, query: str | None = None
     ) -> _Request:
-        return _Request(budget, source, None if query is None else Query(query))
+        if query is not None and not (isinstance(query, str) and key_words(query)):
+            raise InputError(f"query must be a question or a phrase, not {query!r}.")
+        return _Request(budget, source, query)
 
     def _forward(  # type: ignore[override]
         self, documents: list[Document], request: _Request
@@ -52,8 +56,10 @@ class ExtractiveSummarizationPipeline(SummaryPipeline):
         sourced = [replace(one, source=one.source or request.source) for one in documents]
         return Summarizer(self.model, self.processor)(sourced, request.query)
 
-    def _focus(self, pool: Pool, closeness: np.ndarray, request: _Request) -> Focus | None:
-        return query_focus(pool, request.query, closeness) if request.query else None
+    def _focus(self, pool: Pool, readings: list[Any], request: _Request) -> Focus | None:
+        if request.query is None:
+            return None
+        return query_focus(pool, request.query, np.vstack([one.cosines for one in readings]))
 
     def _choose(
         self, pool: Pool, reading: Reading, focus: Focus | None, request: _Request

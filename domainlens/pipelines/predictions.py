@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from torch import Tensor
 
+from ..modeling.modeling_summarizer import UNKNOWN_TAG
 from ..modeling.packing import group_sum
 from ..selection.ranking import SummaryPrediction
 
@@ -26,9 +27,10 @@ def summary_predictions(
         split(inputs["sentence_lengths"], sentences),
         split(inputs["input_ids"], tokens),
         [None] * len(sentences) if words is None else split(words, tokens),
+        (inputs["source_ids"] != UNKNOWN_TAG).tolist(),
         strict=True,
     )
     return [
-        SummaryPrediction(logits, lengths, ids, opens_word[ids], probabilities)
-        for logits, lengths, ids, probabilities in columns
+        SummaryPrediction(logits, lengths, ids, opens_word[ids], probabilities, knows_source)
+        for logits, lengths, ids, probabilities, knows_source in columns
     ]

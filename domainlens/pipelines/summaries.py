@@ -1,7 +1,7 @@
 """What the two summarization pipelines share: lengths, many texts as one, and the results."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -60,6 +60,8 @@ class SummaryPipeline(DocumentPipeline):
         if is_single_document(item["texts"]):
             raise InputError(f"The 'texts' of document {position} must be a list of strings.")
         members = [read(text, at, *args) for at, text in enumerate(item["texts"])]
+        if isinstance(source := item.get("source"), str):
+            members = [replace(one, source=one.source or source) for one in members]
         return Collection("", [], members=members)
 
     def postprocess(  # type: ignore[override]
@@ -70,7 +72,7 @@ class SummaryPipeline(DocumentPipeline):
         pool = Pool([document])
         if prediction is None:
             return _result(pool, [], np.zeros(0))
-        focus = self._focus_of(pool, [prediction], request)
+        focus = self._focus(pool, [prediction], request)
         chosen, scores = self._choose(pool, prediction, focus, request)
         return _result(pool, chosen, focus.relevance if focus else scores)
 
@@ -80,12 +82,9 @@ class SummaryPipeline(DocumentPipeline):
         """One document's summary, and how much each of its sentences matters."""
         raise NotImplementedError
 
-    def _focus(self, pool: Pool, closeness: np.ndarray, request: Any) -> Focus | None:
+    def _focus(self, pool: Pool, readings: list[Any], request: Any) -> Focus | None:
+        """What the request is about, from the readings of the pool's documents."""
         raise NotImplementedError
-
-    def _focus_of(self, pool: Pool, readings: list[Reading], request: Any) -> Focus | None:
-        closeness = [one.closeness for one in readings if one.closeness is not None]
-        return self._focus(pool, np.concatenate(closeness), request) if closeness else None
 
     def _together(self, documents: Sequence[Document], request: Any) -> Result:
         numbers = in_fixed_order(documents)
@@ -93,12 +92,8 @@ class SummaryPipeline(DocumentPipeline):
         scores_by_text: list[list[float]] = [[] for _ in documents]
         if not numbers:
             return _result(pool, [], np.zeros(0)) | {"scores": scores_by_text}
-        with self.device_placement(), self.get_inference_context()():
-            parts = batches(pool.documents, lambda document: len(document.text))
-            readings = [reading for part in parts for reading in self._forward(part, request)]
-        focus = self._focus_of(pool, readings, request)
-        salience = np.concatenate([*map(_salience, pool.documents, readings)])
-        del readings  # They hold more memory than all that follows.
+        readings, salience = self._skim(pool.documents, request)
+        focus = self._focus(pool, readings, request)
         chosen = choose_together(pool, request.budget, focus, salience)
         scores = focus.relevance if focus else salience
         result = _result(pool, chosen, scores)
@@ -107,6 +102,19 @@ class SummaryPipeline(DocumentPipeline):
         for number, part in zip(numbers, np.split(scores, pool.starts[1:-1]), strict=True):
             scores_by_text[number] = part.tolist()
         return result | {"scores": scores_by_text}
+
+    def _skim(
+        self, documents: Sequence[Document], request: Any
+    ) -> tuple[list[Reading], np.ndarray]:
+        """Read many texts, keeping of the summarizer's large output only each sentence's score."""
+        readings, salience = [], []
+        with self.device_placement(), self.get_inference_context()():
+            for batch in batches(documents, lambda document: len(document.text)):
+                for document, reading in zip(batch, self._forward(batch, request), strict=True):
+                    summary = reading.summary
+                    salience.append(summary.scores if summary else np.ones(len(document.spans)))
+                    readings.append(replace(reading, summary=None))
+        return readings, np.concatenate(salience)
 
 
 def _result(pool: Pool, chosen: Sequence[int], scores: np.ndarray) -> Result:
@@ -119,10 +127,6 @@ def _result(pool: Pool, chosen: Sequence[int], scores: np.ndarray) -> Result:
         sentences.append(sentence | score | document.units[index].place())
     summary_text = "\n".join(map(pool.line, chosen))
     return {"summary_text": summary_text, "sentences": sentences, "scores": scores.tolist()}
-
-
-def _salience(document: Document, reading: Reading) -> np.ndarray:
-    return reading.summary.scores if reading.summary else np.ones(len(document.spans))
 
 
 def _is_collection(item: Any) -> bool:

@@ -12,7 +12,8 @@ from ..modeling.packing import chunks, group_max, group_sum
 from ..processing.document import Document
 from ..processing.processing_summarizer import SummarizerProcessor
 from ..selection.ranking import SummaryPrediction
-from ..selection.relevance import Query
+from ..selection.relevance import key_words
+from .detector import Detection
 from .predictions import split, summary_predictions
 
 
@@ -22,13 +23,13 @@ class Reading:
 
     Attributes:
         summary: `None` if no summarizer read it.
-        closeness: [sentences, ...], to the query or the domain, if there is one.
-        salience: [sentences], a detector's.
+        cosines: [sentences, 1 + key words], with a query and with each of its key words.
+        detection: A detector's scores, if the summary is for a domain.
     """
 
     summary: SummaryPrediction | None = None
-    closeness: np.ndarray | None = None
-    salience: np.ndarray | None = None
+    cosines: np.ndarray | None = None
+    detection: Detection | None = None
 
 
 @dataclass(frozen=True)
@@ -36,20 +37,20 @@ class Summarizer:
     model: SummarizerForExtractiveSummarization
     processor: SummarizerProcessor
 
-    def __call__(self, documents: list[Document], query: Query | None = None) -> list[Reading]:
+    def __call__(self, documents: list[Document], query: str | None = None) -> list[Reading]:
         inputs = self.processor(documents).to(self.model.device)
         lengths = inputs["sentence_lengths"]
         words = self.model.get_word_encoder()(inputs["input_ids"], lengths)
         output = self.model(**inputs, inputs_embeds=words)
         predictions = summary_predictions(inputs, output, self.processor.opens_word)
-        if query is None:
+        if not query:
             return list(map(Reading, predictions))
         cosines = split(_cosines(words, lengths, self._vectors(query)), inputs["document_lengths"])
         return list(map(Reading, predictions, cosines))
 
-    def _vectors(self, query: Query) -> Tensor:
+    def _vectors(self, query: str) -> Tensor:
         """[1 + words, embedding_size]: the whole query, then each of its words."""
-        inputs = self.processor({"sentences": [query.text, *query.words]}).to(self.model.device)
+        inputs = self.processor({"sentences": [query, *key_words(query)]}).to(self.model.device)
         lengths = inputs["sentence_lengths"]
         words = self.model.get_word_encoder()(inputs["input_ids"], lengths)
         return functional.normalize(group_sum(words, lengths))

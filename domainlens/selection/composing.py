@@ -2,6 +2,7 @@
 
 import heapq
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from statistics import fmean
@@ -11,13 +12,14 @@ import numpy as np
 from ..errors import DomainLensWarning
 from .budget import FULL_ENOUGH, Budget
 from .coverage import Coverage
-from .eligibility import leans_back, reads_poorly, wording
+from .eligibility import leans_back, reads_poorly, vagueness, wording
 from .pool import Pool
 from .relevance import Focus
 
 # What a sentence loses for reading poorly, or for lacking the one that it leans on. It is more
 # than lies between a good sentence and a dull one, and less than a clear answer to a query gains.
 _FAULT_COST = 10.0
+_VAGUE_WORD_COST = 0.4
 _MOST_CONTEXT, _CONTEXT_COST = 2, 0.5
 
 
@@ -65,7 +67,7 @@ class _Draft:
     """A summary so far, and the sentences that were passed over as too long for it."""
 
     def __init__(self, pool: Pool, merit: Merit, budget: Budget) -> None:
-        self.pool, self.merit = pool, merit
+        self.pool, self.merit, self.unit = pool, merit, budget.unit
         self.room = self.limit = budget.limit(len(pool.eligible))
         self.chosen: list[int] = []
         self.too_long: list[int] = []
@@ -74,49 +76,62 @@ class _Draft:
         self.is_poor = cache(lambda position: reads_poorly(*pool.sentence(position)))
 
     def fill(self, candidates: list[int], pull: np.ndarray) -> None:
-        """Values only shrink as the summary grows, so only the leader's is worked out again.
-
+        """
         Args:
             pull: [sentences], what each is worth for being relevant. Unlike its merit, this is
                 not averaged with that of the sentences that it brings along.
         """
-        worth = (self.merit.coverage.first_gains + self.merit.bonuses + pull)[candidates]
-        ceilings = dict(zip(candidates, worth.tolist(), strict=True))
-        queue = [(-ceiling, position) for position, ceiling in ceilings.items()]
-        heapq.heapify(queue)
-        while queue:
-            _, position = heapq.heappop(queue)
-            if self._has_said(position):
-                continue
-            offer = self._offer(position)
-            entry = -(offer.value + float(pull[position])), position
-            if queue and entry > queue[0]:
-                heapq.heappush(queue, entry)
-            elif self.size(position) > self.room:
+        for offer in self._best_offers(candidates, pull):
+            if self.size(offer.passage[-1]) > self.room:
                 if self.chosen and self.limit - self.room >= FULL_ENOUGH * self.limit:
                     return
-                self.too_long.append(position)
+                self.too_long.append(offer.passage[-1])
             elif not (offer.has_fault and self.too_long and self.chosen):  # Only a stopgap.
                 self._add(offer.passage)
                 if not self.room:
                     return
-                if position + 1 in ceilings:  # It may have been waiting for this one.
+
+    def _best_offers(self, candidates: list[int], pull: np.ndarray) -> Iterator[_Offer]:
+        """Values only shrink as the summary grows, so only the leader's is worked out again."""
+        worth = (self.merit.coverage.first_gains + self.merit.bonuses + pull)[candidates]
+        ceilings = dict(zip(candidates, worth.tolist(), strict=True))
+        queue = [(-ceiling, position) for position, ceiling in ceilings.items()]
+        heapq.heapify(queue)
+
+        def still_leads(position: int, value: float) -> bool:
+            entry = -(value + pull.item(position)), position
+            if is_overtaken := bool(queue) and entry > queue[0]:
+                heapq.heappush(queue, entry)
+            return not is_overtaken
+
+        while queue:
+            _, position = heapq.heappop(queue)
+            merit = self._merit(position)
+            # Merit is quick to work out, and an offer is never worth more.
+            if not still_leads(position, merit) or self._has_said(position):
+                continue
+            offer = self._offer(position, merit)
+            if still_leads(position, offer.value):
+                yield offer
+                if self.chosen[-1:] == [position] and position + 1 in ceilings:
+                    # The next may have been held back for leaning on this one.
                     heapq.heappush(queue, (-ceilings[position + 1], position + 1))
 
     def _has_said(self, position: int) -> bool:
         is_echo = self.merit.coverage.overlap(position) > self.merit.most_overlap
         return is_echo or self._wording(position) in self.wordings
 
-    def _offer(self, position: int) -> _Offer:
+    def _offer(self, position: int, merit: float) -> _Offer:
         """The sentence with its context, or alone if that is worth more or is all that fits."""
-        own, is_poor = self._value(position), self.is_poor(position)
+        own, is_poor = merit - self._flaws(position), self.is_poor(position)
         context = self._context(position)
         if context == []:
             return _Offer(own, [position], is_poor)
         alone = _Offer(own - _FAULT_COST, [position], has_fault=True)
         if context is None or sum(map(self.size, [*context, position])) > self.room:
             return alone
-        shared = min(fmean([*map(self._value, context), own]), own) - _CONTEXT_COST * len(context)
+        values = [own, *(self._merit(one) - self._flaws(one) for one in context)]
+        shared = min(fmean(values), own) - _CONTEXT_COST * len(context)
         return _Offer(shared, [*context, position], is_poor) if shared > alone.value else alone
 
     def _add(self, passage: list[int]) -> None:
@@ -126,9 +141,13 @@ class _Draft:
             self.room -= self.size(position)
             self.merit.coverage.add(position)
 
-    def _value(self, position: int) -> float:
-        value = self.merit.coverage.gain(position) + float(self.merit.bonuses[position])
-        return value - _FAULT_COST * self.is_poor(position)
+    def _merit(self, position: int) -> float:
+        return self.merit.coverage.gain(position) + self.merit.bonuses.item(position)
+
+    def _flaws(self, position: int) -> float:
+        """A vague sentence wastes a whole place, but under a ceiling only its own words."""
+        vague = vagueness(*self.pool.sentence(position)) if self.unit == "sentences" else 0
+        return _FAULT_COST * self.is_poor(position) + _VAGUE_WORD_COST * vague
 
     def _context(self, position: int) -> list[int] | None:
         """The sentences that must be added before this one, or `None` if they cannot be."""

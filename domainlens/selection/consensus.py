@@ -70,26 +70,25 @@ def choose_together(
 def _shared_words(pool: Pool, candidates: list[int], salience: np.ndarray) -> Coverage:
     """A word's chance of being in a reference summary is the share of the texts that use it."""
     vocabulary: dict[str, int] = {}
-    ids, lengths = array("q"), np.zeros(len(pool), np.int64)
+    ids, lengths = array("i"), np.zeros(len(pool), np.int64)
     for position in candidates:
         words = stems(pool.line(position))
         ids.extend([vocabulary.setdefault(word, len(vocabulary)) for word in words])
         lengths[position] = len(words)
-    terms = np.frombuffer(ids, np.int64)
-
-    salient_words = np.bincount(pool.owners, salience * lengths)[pool.owners]
-    votes = (salience * _VOTING_WORDS / salient_words.clip(min=1e-9)).clip(max=1)
-    uses = sparse.csr_array(
-        (votes.repeat(lengths), (pool.owners.repeat(lengths), terms)),
-        shape=(len(pool.documents), len(vocabulary)),
-    )
-    chances = np.column_stack(
-        [
-            np.bincount(uses.indices, (uses.data - earlier).clip(0, 1), len(vocabulary))
-            for earlier in range(_MOST_USES)
-        ]
-    )
+    terms = np.frombuffer(ids, np.intc)
+    chances = _votes(pool, terms, lengths, salience)
     is_content = np.array([word not in FUNCTION_STEMS for word in vocabulary], bool)
     chances[~is_content] *= _FUNCTION_WORD_WEIGHT
     chances *= _USUAL_CHANCE / chances[terms, 0].mean()
     return Coverage(terms, lengths, chances, _USUAL_CHANCE, is_content)
+
+
+def _votes(pool: Pool, terms: np.ndarray, lengths: np.ndarray, salience: np.ndarray) -> np.ndarray:
+    """[terms, uses], how many texts use each term at least once, twice and so on."""
+    salient_words = np.bincount(pool.owners, salience * lengths)[pool.owners]
+    weights = (salience * _VOTING_WORDS / salient_words.clip(min=1e-9)).clip(max=1)
+    text_edges = np.r_[0, lengths.cumsum()][pool.starts]
+    uses = sparse.csr_array((weights.repeat(lengths), terms.copy(), text_edges))
+    uses.sum_duplicates()
+    by_use = ((uses.data - earlier).clip(0, 1) for earlier in range(_MOST_USES))
+    return np.column_stack([np.bincount(uses.indices, votes) for votes in by_use])

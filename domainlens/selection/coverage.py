@@ -26,17 +26,13 @@ class Coverage:
         word_cost: float,
         telling: np.ndarray | None = None,
     ) -> None:
-        self.telling = np.ones(len(chances), bool) if telling is None else telling
-        self.word_cost, size = word_cost, max(len(chances), 1)
-        sentence = np.repeat(np.arange(len(lengths)), lengths)
-        # Each sentence's words are sorted, so that the repeats of one stand together.
-        keys = np.sort(sentence * size + terms)
-        self.terms = keys % size
-        self.repeats = np.arange(len(keys)) - keys.searchsorted(keys)
+        self.word_cost, self.telling = word_cost, telling
+        self.terms, self.repeats = _sorted_by_sentence(terms, lengths, len(chances))
         self.chances = np.hstack([chances, np.zeros((len(chances), 1))])
         self.edges = [0, *lengths.cumsum().tolist()]
-        self.uses = np.zeros(size, np.int64)
-        matches = np.bincount(sentence, self._matches(slice(None)), len(lengths))
+        self.uses = np.zeros(len(chances), np.int32)
+        matches = self._matches(slice(None))
+        matches = np.bincount(np.arange(len(lengths)).repeat(lengths), matches, len(lengths))
         self.first_gains = np.array([*map(self._worth, matches.tolist(), lengths.tolist())])
 
     @classmethod
@@ -53,7 +49,7 @@ class Coverage:
     def overlap(self, index: int) -> float:
         """The share of a sentence's words that the summary has already."""
         terms = self.terms[self.edges[index] : self.edges[index + 1]]
-        uses = self.uses[terms[self.telling[terms]]]
+        uses = self.uses[terms if self.telling is None else terms[self.telling[terms]]]
         return int(np.count_nonzero(uses)) / max(len(uses), 1)
 
     def add(self, index: int) -> None:
@@ -69,3 +65,13 @@ class Coverage:
         """A loss is counted as for a sentence of usual length, or the shortest would lose least."""
         gain = matches - self.word_cost * words
         return gain if gain > 0 else gain * _USUAL_WORDS / max(words, 1)
+
+
+def _sorted_by_sentence(
+    terms: np.ndarray, lengths: np.ndarray, size: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each sentence's terms in order, and how often each has come before in that sentence."""
+    keys = (np.arange(len(lengths)) * size).repeat(lengths) + terms
+    keys.sort()
+    repeats = (np.arange(len(keys)) - keys.searchsorted(keys)).astype(np.int32)
+    return (keys % max(size, 1)).astype(np.int32), repeats

@@ -6,7 +6,7 @@ from ..processing.document import Document
 from ..processing.sentences import plain
 from ..processing.speakers import SPEAKER
 from ..processing.words import has_words
-from .stems import SMALL_TALK_STEMS, stems
+from .stems import FUNCTION_STEMS, SMALL_TALK_STEMS, stems
 
 _PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 
@@ -21,7 +21,7 @@ _LONGEST_QUOTATION = 1500  # In characters.
 _SHORT_SENTENCE = 60
 _FEWEST_WORDS = 4
 # Words tell something unless they are function words or small talk.
-_FEWEST_TELLING_WRITTEN, _FEWEST_TELLING_SPOKEN = 2, 3
+_FEWEST_TELLING, _AMPLY_TELLING = 2, 10
 
 _LEANS = re.compile(
     r"""\W{0,3}(?:
@@ -32,14 +32,16 @@ _LEANS = re.compile(
           | but|however|and|or|also|yet|so|then|thus|hence|therefore|consequently|meanwhile
           | moreover|furthermore|additionally|besides|instead|nevertheless|nonetheless|otherwise
           | similarly|likewise|conversely|accordingly|still|again|for\ (?:example|instance)
-          | in\ (?:addition|contrast|turn|other\ words|(?:this|that)\ case)(?!\ to\b)
+          | (?:in|by)\ (?:addition|contrast|turn|other\ words|(?:this|that)\ case)(?!\ to\b)
+          | notwithstanding\ the\ (?:above|foregoing)
           | as\ a\ result(?!\ of)|on\ the\ other\ hand|(?:because\ of|despite|after)\ (?:this|that)
         )(?![\w-])
       | [他她它](?!人)|但|然而|因此|此外|而且|所以 )""",
     re.IGNORECASE | re.VERBOSE,
 )
+_OPENS_HALFWAY = re.compile(r"[a-z]{2,}[ ,]")
 # In speech these only start a sentence off.
-_RUN_UP = re.compile(r"(?:(?:and|so|but|then|okay|well|yeah|um|uh|oh)\b[ ,]*){0,9}", re.IGNORECASE)
+_RUN_UP = re.compile(r"^(?:(?:and|so|but|then|okay|well|yeah|um|uh|oh)\b[ ,]*){0,9}", re.IGNORECASE)
 
 
 def eligible_sentences(document: Document) -> list[int]:
@@ -71,19 +73,31 @@ def summary_line(document: Document, index: int) -> str:
 
 
 def leans_back(document: Document, index: int) -> bool:
-    """Whether it opens on a pronoun or a connective, which only the sentence before explains."""
+    """Whether it opens on a pronoun, on a connective or halfway, and needs the sentence before."""
     words = _own_words(document, index)
-    start = _RUN_UP.match(words) if document.units[index].speaker else None
-    return index > 0 and _LEANS.match(words, start.end() if start else 0) is not None
+    if document.units[index].speaker:
+        words = _RUN_UP.sub("", words)
+    elif _OPENS_HALFWAY.match(words) and not words.islower():
+        return index > 0
+    return index > 0 and _LEANS.match(words) is not None
+
+
+def vagueness(document: Document, index: int) -> int:
+    """The telling words that a spoken sentence is short of, and its fillers. Writing has none."""
+    if not document.units[index].speaker:
+        return 0
+    words = stems(_own_words(document, index))
+    fillers = sum(word in SMALL_TALK_STEMS for word in words)
+    return max(_AMPLY_TELLING - _telling(words), 0) + fillers
 
 
 def reads_poorly(document: Document, index: int) -> bool:
     """Whether it is a fragment, small talk, an aside or a part of a quotation."""
     sentence = _own_words(document, index)
     if document.units[index].speaker:
-        return _says_little(sentence, _FEWEST_TELLING_SPOKEN)
+        return _says_little(sentence)
     return bool(
-        (len(sentence) < _SHORT_SENTENCE and _says_little(sentence, _FEWEST_TELLING_WRITTEN))
+        (len(sentence) < _SHORT_SENTENCE and _says_little(sentence))
         or not (_CLOSED.search(sentence[-24:]) or _BULLET.match(sentence))
         or (sentence.startswith("(") and sentence.rstrip(".").endswith(")"))
         or _CAPTION_CUE.search(sentence)
@@ -92,9 +106,13 @@ def reads_poorly(document: Document, index: int) -> bool:
     )
 
 
-def _says_little(sentence: str, fewest_telling: int) -> bool:
+def _says_little(sentence: str) -> bool:
     words = stems(sentence)
-    return len(words) < _FEWEST_WORDS or len(set(words) - SMALL_TALK_STEMS) < fewest_telling
+    return len(words) < _FEWEST_WORDS or _telling(words) < _FEWEST_TELLING
+
+
+def _telling(words: list[str]) -> int:
+    return len(set(words) - FUNCTION_STEMS - SMALL_TALK_STEMS)
 
 
 def _own_words(document: Document, index: int) -> str:

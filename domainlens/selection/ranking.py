@@ -1,4 +1,4 @@
-"""Turn a summarizer's predictions into what each sentence is worth."""
+"""Summarize one document, by what a summarizer or a walk says that its sentences are worth."""
 
 import re
 from dataclasses import dataclass
@@ -14,9 +14,14 @@ from .coverage import Coverage
 from .pool import Pool
 from .relevance import Focus
 
-_OPENING_BONUS, _DEFINITION_BONUS = 0.5, 3.0
-_CENTRALITY_RANGE = 3.0
+# Bonuses are in expected matches with a reference, of which a good sentence gains about 3.
+# The first sentence names what the rest speak of, and counts for more if it says what that is.
+_OPENING_BONUS, _DEFINITION_BONUS = 1.0, 3.0
 _DEFINES = re.compile(r"\b(?:is|was|are|were|refers to) (?:an?|the|one of)\b")
+# The author has summarized under these headings already.
+_OVERVIEW_BONUS = 2.0
+_OVERVIEW = re.compile(r"[\W\d]*(?:abstract|(?:executive )?summary|conclusions?)\b", re.IGNORECASE)
+_MOST_CENTRAL_BONUS = 3.0
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,7 @@ class SummaryPrediction:
         token_ids: [tokens].
         opens_word: [tokens], whether a token is the one that stands for its word.
         word_probabilities: [tokens, uses], if the model predicts the summary's words.
+        knows_source: Whether the model has a tag for the document's source.
     """
 
     logits: np.ndarray
@@ -36,6 +42,7 @@ class SummaryPrediction:
     token_ids: np.ndarray
     opens_word: np.ndarray
     word_probabilities: np.ndarray | None
+    knows_source: bool = False
 
     @property
     def scores(self) -> np.ndarray:
@@ -50,10 +57,14 @@ def choose_sentences(
     config: SummarizerConfig,
     focus: Focus | None = None,
 ) -> list[int]:
-    """The indices of the sentences of one document's summary, in document order."""
-    merit = _predicted_merit(prediction, config)
-    if config.predicts_words:  # The paper's models rank by their own scores alone.
-        merit.bonuses[pool.eligible[0]] += _opening_bonus(*pool.sentence(pool.eligible[0]), focus)
+    """The indices of a summary's sentences, in document order."""
+    logits, chances = prediction.logits.astype(np.float64), prediction.word_probabilities
+    if chances is None:  # The paper's models rank by their own scores alone.
+        return sorted(compose(pool, Merit(Coverage.of_nothing(len(pool)), logits), budget, focus))
+    bonuses = config.score_weight * logits
+    if not prediction.knows_source:  # A tag has learnt where its source puts what matters.
+        bonuses += _layout_bonuses(*pool.sentence(pool.eligible[0]), is_general=focus is None)
+    merit = Merit(_expected_words(prediction, chances, config.word_cost), bonuses)
     return sorted(compose(pool, merit, budget, focus))
 
 
@@ -61,27 +72,23 @@ def choose_central(
     pool: Pool, shares: np.ndarray, budget: Budget, focus: Focus | None
 ) -> list[int]:
     """The same from each sentence's share of a walk, for text that no summarizer has read."""
-    merit = Merit(Coverage.of_nothing(len(pool)), shares / shares.max() * _CENTRALITY_RANGE)
+    merit = Merit(Coverage.of_nothing(len(pool)), _MOST_CENTRAL_BONUS * shares / shares.max())
     return sorted(compose(pool, merit, budget, focus))
 
 
-def _opening_bonus(document: Document, first: int, focus: Focus | None) -> float:
-    """A text's first sentence names what the rest speak of, and may say what it is."""
-    if document.units[first].speaker:
-        return 0.0
-    if _DEFINES.search(document.sentences[first]):
-        return _DEFINITION_BONUS
-    return 0.0 if focus else _OPENING_BONUS
+def _layout_bonuses(document: Document, first: int, is_general: bool) -> np.ndarray:
+    sections = [unit.section for unit in document.units]
+    overviews = {title for title in set(sections) if title and _OVERVIEW.match(title)}
+    bonuses = _OVERVIEW_BONUS * np.array([title in overviews for title in sections])
+    if not document.units[first].speaker:
+        defines = _DEFINES.search(document.sentences[first])
+        bonuses[first] += _DEFINITION_BONUS if defines else _OPENING_BONUS * is_general
+    return bonuses
 
 
-def _predicted_merit(prediction: SummaryPrediction, config: SummarizerConfig) -> Merit:
-    logits, is_word = prediction.logits.astype(np.float64), prediction.opens_word
-    if prediction.word_probabilities is None:
-        return Merit(Coverage.of_nothing(len(logits)), logits)
-    sentence = np.repeat(np.arange(len(logits)), prediction.sentence_lengths)[is_word]
-    _, firsts, terms = np.unique(
-        prediction.token_ids[is_word], return_index=True, return_inverse=True
-    )
-    chances = prediction.word_probabilities[is_word][firsts]
-    lengths = np.bincount(sentence, minlength=len(logits))
-    return Merit(Coverage(terms, lengths, chances, config.word_cost), config.score_weight * logits)
+def _expected_words(prediction: SummaryPrediction, chances: np.ndarray, cost: float) -> Coverage:
+    is_word, count = prediction.opens_word, len(prediction.logits)
+    sentence = np.repeat(np.arange(count), prediction.sentence_lengths)[is_word]
+    words = prediction.token_ids[is_word]
+    _, firsts, terms = np.unique(words, return_index=True, return_inverse=True)
+    return Coverage(terms, np.bincount(sentence, minlength=count), chances[is_word][firsts], cost)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..errors import DomainLensWarning, InputError
-from ..processing.words import has_words, terms
+from ..errors import DomainLensWarning
+from ..processing.words import terms
 from .pool import Pool
 from .stems import content_stems, stems
 
@@ -21,8 +21,11 @@ _UNRELATED, _SYNONYM = 0.3, 0.9
 _HEADING_SHARE = 0.3
 # A sentence answers if it scores this share of the best, and the best if it scores this much.
 _NEAR_THE_BEST, _WEAKEST_ANSWER = 0.55, 0.3
-# What holding a domain's very name adds to a detector's score.
-_NAME_BONUS = 0.3
+# What a sentence adds to a detector's score by holding this many words of a domain's description.
+_WORDS_BONUS, _ENOUGH_WORDS = 1.0, 2
+# A sentence below this share of the best score only touches on the domain. It will do only
+# where the domain has few sentences.
+_WELL_IN_DOMAIN, _FEW_SENTENCES = 0.3, 6
 
 _CLAUSE = r"(?:section|clause|article|paragraph|chapter|part|§) ?"
 _CITED_CLAUSE = re.compile(rf"(?<!\w)(?:{_CLAUSE}|(?=\d+\.\d))(\d+(?:\.\d+)*)", re.IGNORECASE)
@@ -67,62 +70,57 @@ class Focus:
         return _PULL * margins / (margins[self.best] or 1)
 
 
-@dataclass(frozen=True)
-class Query:
-    """A question or a phrase."""
-
-    text: str
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.text, str) or not has_words(self.text):
-            raise InputError(f"query must be a question or a phrase, not {self.text!r}.")
-
-    @property
-    def words(self) -> list[str]:
-        return _key_words(self.text)
-
-
-def query_focus(pool: Pool, query: Query, cosines: np.ndarray) -> Focus:
-    """Join meaning, the query's words or their like, headings, and the numbers of clauses.
-
-    Args:
-        cosines: [sentences, 1 + words]: of the sentence with the query, then of its nearest token
-            with each of the query's words.
-    """
-    likeness = _SYNONYM * ((cosines[:, 1:] - _UNRELATED) / (1 - _UNRELATED)).clip(0, 1)
-    likeness[:, [word[0].isdigit() for word in query.words]] = 0  # 1984 is not nearly 1985.
-    words = _share_held(np.maximum(_holds(pool, query.words), likeness))
-    scores = _MEANING_SHARE * cosines[:, 0] + (1 - _MEANING_SHARE) * words
-    scores = _under_headings(pool, scores) + _in_cited_clause(pool, query.text)
-    best = scores[pool.eligible].max()
-    floor = _NEAR_THE_BEST * best if best > _WEAKEST_ANSWER else _WEAKEST_ANSWER
-    return Focus.above(floor, scores, pool, f"No sentence answers {query.text!r}")
-
-
-def domain_focus(pool: Pool, domain: str, detected: np.ndarray) -> Focus:
-    """Join a detector's scores, [sentences], with the domain's own name and with headings."""
-    named = _share_held(_holds(pool, _key_words(domain)))
-    scores = _under_headings(pool, detected + _NAME_BONUS * named)
-    return Focus.above(0.0, scores, pool, f"No sentence is in the domain {domain!r}")
-
-
-def _key_words(phrase: str) -> list[str]:
+def key_words(phrase: str) -> list[str]:
     """Its distinct words, less the function words unless it has no others."""
     words = list(dict.fromkeys(terms(phrase)))
     return [word for word in words if content_stems(word)] or words
 
 
-def _holds(pool: Pool, words: list[str]) -> np.ndarray:
-    """[sentences, words], whether each has the word in some form, or is spoken by it."""
+def query_focus(pool: Pool, query: str, cosines: np.ndarray) -> Focus:
+    """Join meaning, the query's words or their like, headings, and the numbers of clauses.
+
+    Args:
+        cosines: [sentences, 1 + key words]: of the sentence with the query, then of its nearest
+            token with each word.
+    """
+    words = _share_held(pool, key_words(query), cosines[:, 1:])
+    scores = _MEANING_SHARE * cosines[:, 0] + (1 - _MEANING_SHARE) * words
+    cited = _in_cited_clause(pool, query)
+    is_answered = scores.max() > _WEAKEST_ANSWER or cited.any()
+    scores = _under_headings(pool, scores) + cited
+    floor = _NEAR_THE_BEST * scores[pool.eligible].max() if is_answered else np.inf
+    return Focus.above(floor, scores, pool, f"No sentence answers {query!r}")
+
+
+def domain_focus(
+    pool: Pool, domain: str, detected: np.ndarray, words: list[str], cosines: np.ndarray
+) -> Focus:
+    """Join a detector's scores with headings, and with the words that describe the domain.
+
+    Args:
+        detected: [sentences], the detector's scores.
+        words: No words are needed for a domain that the detector was trained on.
+        cosines: [sentences, words], of the sentence's nearest token with each word.
+    """
+    if words:
+        held = _share_held(pool, words, cosines) * max(len(words) / _ENOUGH_WORDS, 1)
+        detected = detected + _WORDS_BONUS * held.clip(max=1)
+    scores = _under_headings(pool, detected)
+    eligible = scores[pool.eligible]
+    floor = _WELL_IN_DOMAIN * eligible.max() if (eligible > 0).sum() > _FEW_SENTENCES else 0.0
+    return Focus.above(floor, scores, pool, f"No sentence is in the domain {domain!r}")
+
+
+def _share_held(pool: Pool, words: list[str], cosines: np.ndarray) -> np.ndarray:
+    """[sentences], the share of `words` that each holds, rare ones counting for more."""
     wanted = [set(content_stems(word) or stems(word)) for word in words]
     lines = (set(stems(pool.line(position))) for position in range(len(pool)))
-    return np.array([[word <= line for word in wanted] for line in lines], bool)
-
-
-def _share_held(held: np.ndarray) -> np.ndarray:
-    """[sentences, words] -> [sentences], with words weighted by how few sentences hold them."""
+    exact = np.array([[word <= line for word in wanted] for line in lines])
+    alike = _SYNONYM * ((cosines - _UNRELATED) / (1 - _UNRELATED)).clip(0, 1)
+    alike[:, [word[0].isdigit() for word in words]] = 0  # 1984 is not nearly 1985.
+    held = np.maximum(exact, alike)
     rarity = np.log((len(held) + 1) / (held.sum(axis=0) + 0.5))
-    return held @ rarity / (rarity.sum() or 1)
+    return held @ rarity / rarity.sum()
 
 
 def _under_headings(pool: Pool, scores: np.ndarray) -> np.ndarray:

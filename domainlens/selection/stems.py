@@ -22,7 +22,7 @@ _SMALL_TALK = """
     guess gonna wanna kinda thing things stuff something actually basically maybe hi hello thank
     thanks please sorry bye"""
 FUNCTION_STEMS = frozenset(_PORTER.tokenize(_FUNCTION_WORDS) + _FUNCTION_WORDS.split())
-SMALL_TALK_STEMS = FUNCTION_STEMS.union(_PORTER.tokenize(_SMALL_TALK))
+SMALL_TALK_STEMS = frozenset(_PORTER.tokenize(_SMALL_TALK))
 
 
 def stems(text: str) -> list[str]:

@@ -77,6 +77,19 @@ def test_summarize(command, summarize):
     [result] = command("summarize", story, "--sentences", 2, "--source", "cnn", "--json").json
     assert result == {"file": story} | summarize(STORY, num_sentences=2, source="cnn")
     assert command("summarize", mixed, "--domain", "law").out == f"{LAW}\n"
+    assert command("summarize", mixed, "--query", "Was there an appeal?").out == f"{LAW}\n"
+
+
+def test_summarize_together_tells_where_each_sentence_came_from(command):
+    rows = [{"id": "a", "text": ""}, {"id": "b", "text": f"<i>Hello.</i> {LAW}"}]
+    arguments = "summarize", write("note.txt", HEALTH), write("docs.jsonl", rows), "--together"
+    assert f"{HEALTH}  [note.txt]" in command(*arguments).out.splitlines()
+    [result] = command(*arguments, "--domain", "law", "--json").json
+    [found] = result["sentences"]
+    assert [found[key] for key in ("document", "file", "row", "id")] == [2, "docs.jsonl", 1, "b"]
+    assert command(*arguments, "--query", "lawsuit", "--html", "page.html").status == 0
+    page = Path("page.html").read_text(encoding="utf-8")
+    assert re.search("docs.jsonl, row 1, id b.*&lt;i&gt;.*<mark>.*The judge", page, re.DOTALL)
 
 
 def test_a_warning_is_one_line_on_standard_error(command):
@@ -150,6 +163,9 @@ def test_training_ends_with_a_score_and_a_command_that_works(command, kind, rows
         ("detcet note.txt", "Choose from: .*detect"),
         ("summarize note.txt --domain sport", "'sport'.*business, government"),
         ("summarize note.txt --sentences 2 --words 9", "--sentences and --words"),
+        ("summarize note.txt --query rent --domain law", "--query or a domain"),
+        ("summarize note.txt --query ''", "query must be a question"),
+        ("summarize note.txt --query rent --model detnet-fast", "query= is for the extractive"),
         ("summarize note.txt --words 0", "--words must be above 0"),
         ("summarize note.txt --domain law --source cnn", "--source"),
         ("train detector nope.csv --output out", "nope.csv does not exist"),

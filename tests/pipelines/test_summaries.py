@@ -1,5 +1,6 @@
 import random
 import warnings
+from pathlib import Path
 
 import pytest
 from toys import BUSINESS, HEALTH, LAW, MIXED, STORY
@@ -130,3 +131,17 @@ def test_the_only_medical_paragraph_on_page_200_is_found(summarize_domain):
 def test_an_unknown_domain_lists_the_known_ones(summarize_domain):
     with pytest.raises(ValueError, match=r"'sport'.*business, government, health"):
         summarize_domain(MIXED, domain="sport")
+
+
+def test_the_demo_keeps_its_lead(summarize):
+    sample = (Path(__file__).parents[2] / "examples/sample.txt").read_text(encoding="utf-8")
+    assert summarize(sample, num_sentences=2)["sentences"][0]["index"] == 0
+
+
+def test_a_conclusion_is_preferred_and_a_reference_is_never_chosen(summarize):
+    finding = "Early warnings saved the port from worse damage."
+    entry = "Smith, J. and Lee, A. 2019. Storms that closed the port of Varn. Harbour Review."
+    report = f"{STORY}\n{{}}\n\n{finding}\n\nReferences\n\n{entry}"
+    assert finding in texts(summarize(report.format("Conclusion")))
+    assert finding not in texts(summarize(report.format("Background")))
+    assert texts(summarize(report.format("Conclusion"), ratio=1))[-1] == finding
