@@ -1,5 +1,6 @@
 """The command's entry point: its subcommands, and how mistakes are reported."""
 
+import errno
 import gc
 import io
 import logging
@@ -88,6 +89,9 @@ def _as_mistake(error: Any) -> str | None:
 
     from domainlens.errors import InputError, MissingExtraError
 
+    # The libraries that write weights and tokenizers have no error of their own for this.
+    if getattr(error, "errno", None) == errno.ENOSPC or "No space left on device" in str(error):
+        return "Error: No space left on the disk. Free some and run again (train with --resume)."
     if isinstance(error, InputError | MissingExtraError | OSError):
         return f"Error: {' '.join(str(error).split())}"
     # `datasets` wraps whatever is raised while it reads rows.

@@ -105,7 +105,12 @@ class Ledger:
             stream.write(json.dumps(value).encode())
 
     def _forget_deleted(self) -> None:
-        """A shard that has lost a file is done again."""
+        """A shard that has lost a file, or whose record is damaged, is done again."""
+        for record in [*self._done.iterdir(), *self._ends.iterdir()]:
+            try:
+                json.loads(record.read_bytes())
+            except ValueError:
+                record.unlink()
         folders = {"written": self.data, "rejected": self.rejects}
         present = {kind: {file.stem for file in one.iterdir()} for kind, one in folders.items()}
         for done in list(self._done.iterdir()):
@@ -122,7 +127,10 @@ class Ledger:
                 raise InputError(f"{self.folder} holds other data. Choose another output folder.")
             self._save(self.job, settings)
             return
-        saved = json.loads(self.job.read_bytes())
+        try:
+            saved = json.loads(self.job.read_bytes())
+        except ValueError:
+            raise InputError(f"{self.job} is damaged. Choose another output folder.") from None
         changed = [  # Compared as text, since the order of the domains is that of their columns.
             name for name in settings | saved if str(settings.get(name)) != str(saved.get(name))
         ]

@@ -5,6 +5,7 @@ import json
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -72,12 +73,13 @@ def fingerprint(*inputs: Any) -> str:
 def remembered(stem: Path, inputs: Any, compute: Callable[[], Any]) -> Any:
     """`compute()`, which is kept as JSON and read back for as long as `inputs` are the same."""
     path = stem.with_name(f"{stem.name}-{fingerprint(inputs)}.json")
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        result = json.dumps(compute())
-        with writing_whole(path) as stream:
-            stream.write(result.encode())
-    return json.loads(path.read_text(encoding="utf-8"))
+    with suppress(FileNotFoundError, ValueError):
+        return json.loads(path.read_bytes())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    result = json.dumps(compute())
+    with writing_whole(path) as stream:
+        stream.write(result.encode())
+    return json.loads(result)
 
 
 def trained(

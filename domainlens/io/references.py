@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Self
 
 from ..errors import InputError
-from ..processing.document import is_single_document
+from ..processing.document import as_document, is_single_document
 from ..processing.sentences import plain
 from ..processing.words import has_words
 from .columns import Row, as_text
@@ -111,6 +111,9 @@ class SummaryRows(ReferenceRows):
     def _answer(self, row: Row, where: str) -> Row | None:
         cell = row.get("summary")
         lines: Iterable[Any] = [cell] if is_single_document(cell) or cell is None else cell
-        summary = plain("\n".join(as_text(line, where) for line in lines))
+        text = plain("\n".join(as_text(line, where) for line in lines))
+        # ROUGE-Lsum takes a line for a sentence.
+        sentences = (one for line in text.split("\n") for one in as_document(line).sentences)
+        summary = "\n".join(sentences)
         source = as_text(row.get("source"), where) or None
         return {"summary": summary, "source": source} if has_words(summary) else None

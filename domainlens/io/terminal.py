@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rich import box
-from rich.console import Group
+from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
@@ -71,10 +71,10 @@ def _coloured(document: Shown, colours: dict[str, str]) -> Text:
 
 
 def _bars(rows: Iterable[tuple[str, str, float]], colours: dict[str, str]) -> Table:
-    view = Table.grid(padding=(0, 2))
+    view, block = Table.grid(padding=(0, 2)), "#" if Console().options.ascii_only else "█"
     for justify in ("left", "right", "left"):
         view.add_column(justify=justify)
     for name, figure, length in rows:
-        bar = Text("█" * round(length * _BAR_WIDTH), colours[name])
+        bar = Text(block * round(length * _BAR_WIDTH), colours[name])
         view.add_row(Text(showable(name), colours[name]), figure, bar)
     return view

@@ -1,25 +1,47 @@
 """ROUGE-1, ROUGE-2 and ROUGE-Lsum, in any script."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
+from itertools import groupby
 from statistics import fmean
 
 from rouge_score_rs import RougeScorer
-from rouge_score_rs.tokenizers import DefaultTokenizer, UnicodeTokenizer
+from rouge_score_rs.tokenizers import DefaultTokenizer, Tokenizer, UnicodeTokenizer
 
 from ..processing.language import non_latin_share
 
 ROUGE_TYPES = ["rouge1", "rouge2", "rougeLsum"]
 
-_STANDARD, _UNICODE = DefaultTokenizer(use_stemmer=True), UnicodeTokenizer()
-_SCORERS = {one: RougeScorer(ROUGE_TYPES, tokenizer=one) for one in (_STANDARD, _UNICODE)}
+_WORD = re.compile(r"[^\W_]+")
 
 
-def tokenizer_for(reference: str) -> DefaultTokenizer | UnicodeTokenizer:
-    """The standard stemming tokenizer, unless the reference is in a script that it cannot see.
+class _LatinTokenizer(Tokenizer):
+    """The standard stemming tokenizer, but that a word with an accent is kept as it is."""
 
-    The other takes Unicode words, and each Chinese character as a word.
-    """
-    return _UNICODE if non_latin_share(reference) > 0.2 else _STANDARD
+    standard = DefaultTokenizer(use_stemmer=True)
+
+    def tokenize(self, text: str) -> list[str]:
+        if text.isascii():
+            return self.standard.tokenize(text)
+        words = _WORD.findall(unicodedata.normalize("NFC", text.lower()))
+        runs = groupby(words, str.isascii)
+        return [
+            one
+            for is_plain, run in runs
+            for one in (self.tokenize(" ".join(run)) if is_plain else run)
+        ]
+
+
+_LATIN, _UNICODE = _LatinTokenizer(), UnicodeTokenizer()
+_SCORERS: dict[Tokenizer, RougeScorer] = {
+    one: RougeScorer(ROUGE_TYPES, tokenizer=one) for one in (_LATIN, _UNICODE)
+}
+
+
+def tokenizer_for(reference: str) -> Tokenizer:
+    """For a reference in another script: Unicode words, and each Chinese character as a word."""
+    return _UNICODE if non_latin_share(reference) > 0.2 else _LATIN
 
 
 def rouge(prediction: str, reference: str) -> dict[str, float]:

@@ -4,7 +4,7 @@ import copy
 import math
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import numpy as np
@@ -45,9 +45,7 @@ class OnnxRuntime:
         options.enable_mem_pattern = False  # It would keep a plan for every shape.
         # Higher levels fuse the layer norms into an operator that is ten times slower.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        self.session = onnxruntime.InferenceSession(
-            _converted(encoder), options, ["CPUExecutionProvider"]
-        )
+        self.session = _session(encoder, options)
         self.frame, self.words_of = encoder.frame, encoder.words_of
         # Most of the weights and little of the work, so the graph holds no second copy of them.
         tables: Any = encoder.encoder.embeddings
@@ -73,16 +71,18 @@ class OnnxRuntime:
         return torch.from_numpy(vectors)
 
 
-def _converted(encoder: HubEncoder) -> Path:
+def _session(encoder: HubEncoder, options: Any) -> Any:
+    """The graph is made once, and again if its file is damaged."""
     name = f"{encoder.version()}-{encoder.encoder.dtype}-{_GRAPH_VERSION}.onnx"
     path = cached_assets_path("domainlens", "onnx") / name
-    if not path.exists():
-        from .onnx_graph import bert_graph
+    with suppress(Exception):  # ONNX Runtime's errors have no narrower base.
+        return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+    from .onnx_graph import bert_graph
 
-        graph = bert_graph(encoder.encoder, encoder.config.encoder_layers)
-        with writing_whole(path) as stream:
-            stream.write(graph.SerializeToString())
-    return path
+    graph = bert_graph(encoder.encoder, encoder.config.encoder_layers)
+    with writing_whole(path) as stream:
+        stream.write(graph.SerializeToString())
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
 
 def _as_array(weights: Tensor) -> np.ndarray:

@@ -4,6 +4,7 @@ import os
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from itertools import starmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, ClassVar
@@ -14,12 +15,20 @@ from transformers.utils import PROCESSOR_NAME
 from .. import hub
 from ..errors import DomainLensWarning, InputError, check_choice, require_extra
 from ..modeling.modeling_base import DomainLensPreTrainedModel
-from ..processing.document import MAX_CHARACTERS, Document, as_document, is_single_document
+from ..processing.document import (
+    MAX_CHARACTERS,
+    Document,
+    as_document,
+    check_count,
+    is_single_document,
+)
 from ..processing.language import is_foreign, language_code
 from .batching import BATCH_SIZE, batches
 
 Result = dict[str, Any]
 
+# At most, for a Korean syllable.
+_TOKENS_A_CHARACTER = 3
 _FILE_NAME = re.compile(
     r"[^\n]{1,250}\.(?:txt|md|pdf|docx|html?|eml|srt|vtt|csv|tsv|xlsx|jsonl?|parquet)", re.I
 )
@@ -123,9 +132,24 @@ class DocumentPipeline(Pipeline):
         return document.with_whole_quotations() if self.whole_quotations else document
 
     def _results(
-        self, items: Iterable[Any], request: Any, first_size: int, size: int, *reading: Any
+        self,
+        items: Iterable[Any],
+        request: Any,
+        first_size: int,
+        size: int,
+        limit: int,
+        language: str,
     ) -> Iterator[Result]:
-        documents = (self.preprocess(item, at, *reading) for at, item in enumerate(items))
+        most_tokens = self._most_tokens(request)
+
+        def read(position: int, item: Any) -> Document:
+            document = self.preprocess(item, position, limit, language)
+            if most_tokens is not None and len(document.text) > most_tokens // _TOKENS_A_CHARACTER:
+                count = self.processor.count_tokens(document.sentences)
+                check_count(count, most_tokens, "tokens", limit, f"Document {position}")
+            return document
+
+        documents = starmap(read, enumerate(items))
         for batch in batches(documents, lambda document: len(document.text), size, first_size):
             readable = [document for document in batch if document.spans]
             with self.device_placement(), self.get_inference_context()():
@@ -133,6 +157,10 @@ class DocumentPipeline(Pipeline):
             for document in batch:
                 prediction = next(predictions) if document.spans else None
                 yield self.postprocess(prediction, document, request)
+
+    def _most_tokens(self, request: Any) -> int | None:
+        """The tokens of one document that fit in 2 GB, if the other limits allow more."""
+        return None
 
     def _forward(self, documents: list[Document], request: Any) -> Any:  # type: ignore[override]
         raise NotImplementedError

@@ -14,6 +14,8 @@ from ..selection.labels import choose_labels
 from .base import DocumentPipeline, Result
 from .detector import Detection, Detector, Domains
 
+_MOST_TOKENS_BY_WORD = 450_000
+
 
 @dataclass(frozen=True)
 class _Request:
@@ -51,6 +53,9 @@ class DomainDetectionPipeline(DocumentPipeline):
             raise InputError(f"threshold must be a score from -1 to 1, not {threshold!r}.")
         fallback = domains is None and threshold is None
         return _Request(level, self.detector.domains(domains), float(threshold or 0), fallback)
+
+    def _most_tokens(self, request: _Request) -> int | None:
+        return _MOST_TOKENS_BY_WORD if request.level == "word" else None
 
     def _forward(  # type: ignore[override]
         self, documents: list[Document], request: _Request

@@ -17,6 +17,7 @@ from .batching import batches
 from .summarizer import Reading
 
 BUDGET_OPTIONS = (*LENGTH_OPTIONS, "tokenizer")
+_MOST_TOKENS = 2_500_000
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,9 @@ class SummaryPipeline(DocumentPipeline):
         focus = self._focus(pool, [prediction], request)
         chosen, scores = self._choose(pool, prediction, focus, request)
         return _result(pool, chosen, focus.relevance if focus else scores)
+
+    def _most_tokens(self, request: Any) -> int | None:
+        return _MOST_TOKENS
 
     def _choose(
         self, pool: Pool, reading: Reading, focus: Focus | None, request: Any

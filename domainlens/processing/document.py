@@ -16,8 +16,8 @@ from .units import Mark, Unit
 from .words import Span, has_words, word_spans
 
 MAX_CHARACTERS = 10_000_000
-# Memory goes by the sentence as well as by the character. A higher limit on those raises this too.
-MAX_SENTENCES = 200_000
+# Memory goes by the sentence as well as by the character.
+MAX_SENTENCES = 150_000
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def as_document(
     if isinstance(item, Document):
         return item
     fields = item if isinstance(item, Mapping) else {"text": item}
-    where, most = f"Document {position}", _most_sentences(max_characters)
+    where, most = f"Document {position}", _in_step(MAX_SENTENCES, max_characters)
     source = fields.get("source")
     source = source if isinstance(source, str) else None
     if (sentences := fields.get("sentences")) is not None:
@@ -103,18 +103,23 @@ def as_document(
     else:
         keys = ", ".join(map(repr, fields)) or "no keys"
         raise InputError(f"{where} needs 'text' or 'sentences', but has {keys}.")
-    if len(document.spans) > most:
-        raise InputError(
-            f"{where} is over the limit of {most:,} sentences for one document. Split it, or "
-            "raise max_characters=, or --max-characters, which raises this limit in step."
-        )
+    check_count(len(document.spans), MAX_SENTENCES, "sentences", max_characters, where)
     return document
 
 
-def _most_sentences(max_characters: int | None) -> int:
+def check_count(count: int, usual: int, unit: str, max_characters: int | None, where: str) -> None:
+    """Hold a document to a limit that is `usual` unless the limit on characters is raised."""
+    if count > (most := _in_step(usual, max_characters)):
+        raise InputError(
+            f"{where} is over the limit of {most:,} {unit} for one document. Split it, or "
+            "raise max_characters=, or --max-characters, which raises this limit in step."
+        )
+
+
+def _in_step(usual: int, max_characters: int | None) -> int:
     if max_characters is None:
         return sys.maxsize - 1
-    return MAX_SENTENCES * max(max_characters, MAX_CHARACTERS) // MAX_CHARACTERS
+    return usual * max(max_characters, MAX_CHARACTERS) // MAX_CHARACTERS
 
 
 def check_size(characters: int, limit: int | None, where: object) -> None:

@@ -11,7 +11,8 @@ from typing import Any, Self
 import numpy as np
 from tokenizers.pre_tokenizers import BertPreTokenizer
 from transformers import AutoTokenizer, BatchFeature, ProcessorMixin
-from transformers.utils import PROCESSOR_NAME
+from transformers.tokenization_utils_base import FULL_TOKENIZER_FILE
+from transformers.utils import PROCESSOR_NAME, cached_file
 
 from ..configuration.configuration_base import checkpoint_hub_kwargs, encoder_hub_kwargs
 from ..errors import encoder_errors
@@ -19,6 +20,7 @@ from .chinese import simplified
 from .document import Document, as_document, is_single_document
 from .sentences import plain
 from .token_cache import TokenCache
+from .words import without_ligatures
 
 # An encoding costs more to make than a word does to tokenise, so this many texts share one.
 _GROUP = 100
@@ -43,6 +45,11 @@ class SentenceProcessor(ProcessorMixin):
 
     def token_ids(self, sentences: Iterable[str]) -> list[list[int]]:
         return [np.frombuffer(ids, np.intc).tolist() for ids in self._encode(list(sentences))]
+
+    def count_tokens(self, sentences: list[str]) -> int:
+        starts = range(0, len(sentences), _GROUP)
+        size = sum(len(ids) for at in starts for ids in self._encode(sentences[at : at + _GROUP]))
+        return size // np.intc().itemsize
 
     def _encode(self, sentences: list[str]) -> list[bytes]:
         """A sentence with nothing that the tokenizer keeps reads as one unknown token."""
@@ -112,7 +119,16 @@ class SentenceProcessor(ProcessorMixin):
             raise OSError(f"{place} has no {PROCESSOR_NAME}. Save the processor there too.")
         load = partial(AutoTokenizer.from_pretrained, trust_remote_code=False)
         if (encoder := settings.get("encoder")) is None:
-            return cls(load(place, **hub_kwargs), **settings)
+            try:
+                # Without this file, transformers makes a tokenizer that knows no words.
+                cached_file(place, FULL_TOKENIZER_FILE, **hub_kwargs)
+                tokenizer = load(place, **hub_kwargs)
+            except Exception as error:  # The tokenizers library raises nothing narrower.
+                raise OSError(
+                    f"The tokenizer of {place} is missing or damaged. Copy {FULL_TOKENIZER_FILE} "
+                    "and tokenizer_config.json there again, from where the model was saved."
+                ) from error
+            return cls(tokenizer, **settings)
         with encoder_errors(encoder["name"]):
             tokenizer = load(
                 encoder["name"], revision=encoder["revision"], **encoder_hub_kwargs(kwargs)
@@ -132,7 +148,7 @@ def _ids_of_each(encoding: Any, texts: list[str]) -> list[bytes]:
 
 
 def readable(sentence: str) -> str:
-    """A sentence as the tokenizer should see it, at the same offsets."""
+    """A sentence as the tokenizer should see it. Only a ligature moves its offsets."""
     if sentence.isascii() and sentence.isprintable():
         return sentence
-    return simplified(plain(sentence)).replace("\n", " ")
+    return simplified(without_ligatures(plain(sentence))).replace("\n", " ")

@@ -8,6 +8,7 @@ import numpy as np
 from .document import Document
 from .domains import definition_sentences
 from .processing_base import SentenceProcessor, readable
+from .words import without_ligatures, word_spans
 
 
 class DetNetProcessor(SentenceProcessor):
@@ -37,7 +38,11 @@ class DetNetProcessor(SentenceProcessor):
     def _align_words(self, documents: list[Document], lengths: np.ndarray) -> dict[str, np.ndarray]:
         """A word takes every token that overlaps it: in Chinese, one token can span two words."""
         texts = [readable(sentence) for document in documents for sentence in document.sentences]
-        spans = [sentence for document in documents for sentence in document.words]
+        spans = [
+            words if (spelt := without_ligatures(sentence)) == sentence else word_spans(spelt)
+            for document in documents
+            for sentence, words in zip(document.sentences, document.words, strict=True)
+        ]
         encodings: list[Any] = self._backend().encode_batch(texts, add_special_tokens=False)
         tokens: list[int] = []
         counts: list[int] = []

@@ -8,14 +8,20 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import torch
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
-from transformers.utils import CONFIG_NAME, SAFE_WEIGHTS_NAME
+from transformers.utils import CONFIG_NAME, PROCESSOR_NAME, SAFE_WEIGHTS_NAME
 
+from ..configuration.configuration_base import REMOTE_MODULE
 from ..errors import InputError
 from ..hub import CARD_NAME
 
 _PROGRESS, _OPTIMIZER, _BEST = "progress.json", "optimizer.safetensors", "best.safetensors"
+_MODEL_FILES = (
+    *(CONFIG_NAME, SAFE_WEIGHTS_NAME, PROCESSOR_NAME, CARD_NAME, f"{REMOTE_MODULE}.py"),
+    *("tokenizer.json", "tokenizer_config.json"),
+)
 
 
 class Trained(Protocol):
@@ -60,23 +66,29 @@ class OutputFolder:
     def check_free(self, resume: bool, overwrite: bool) -> None:
         if self.path.is_file():
             raise InputError(f"{self.path} is a file. The output must be a folder.")
-        if overwrite or (resume and self.latest()):
+        if overwrite or (resume and self.latest() and self.holds_a_model()):
             return
-        if self.latest():
+        if self.latest() and not resume:
             raise InputError(
                 f"{self.path} holds an unfinished run. "
                 "Continue it with --resume, or start again with --overwrite."
             )
-        if (self.path / CARD_NAME).exists() and not self.holds_a_model() and not resume:
-            raise InputError(
-                f"{self.path} holds a {CARD_NAME}, which the model's card would replace. "
-                "Choose another folder, or allow it with --overwrite."
-            )
-        if self.holds_a_model():
+        if self.holds_a_model() and (self.path / PROCESSOR_NAME).exists():
             raise InputError(
                 f"{self.path} already holds a finished model. "
                 "Choose another folder, or replace it with --overwrite."
             )
+        if others := [name for name in _MODEL_FILES if self._is_anothers(name)]:
+            raise InputError(
+                f"{self.path} holds {', '.join(others)}, which training would replace. "
+                "Choose another folder, or allow it with --overwrite."
+            )
+
+    def _is_anothers(self, name: str) -> bool:
+        """A run that was killed in `finish` has moved some of its files, and not yet the config."""
+        staged = self.checkpoints / "partial"
+        was_moved = (staged / CONFIG_NAME).exists() and not (staged / name).exists()
+        return (self.path / name).exists() and not was_moved
 
     def save(self, trained: Trained, optimizer: torch.optim.Optimizer, progress: Progress) -> None:
         partial = self._stage(trained)
@@ -101,6 +113,19 @@ class OutputFolder:
         """Load the latest checkpoint, if there is one."""
         if (checkpoint := self.latest()) is None:
             return Progress(run)
+        try:
+            return self._restore(checkpoint, trained, optimizer, run)
+        except (SafetensorError, FileNotFoundError, json.JSONDecodeError, UnicodeError) as error:
+            message = f"{checkpoint} is damaged ({error}). Start again with --overwrite."
+            raise InputError(message) from error
+
+    def _restore(
+        self,
+        checkpoint: Path,
+        trained: Trained,
+        optimizer: torch.optim.Optimizer,
+        run: dict[str, Any],
+    ) -> Progress:
         progress = Progress(**json.loads((checkpoint / _PROGRESS).read_text(encoding="utf-8")))
         if changed := [name for name in run if run[name] != progress.run.get(name)]:
             raise InputError(

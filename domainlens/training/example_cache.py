@@ -1,12 +1,17 @@
 """Examples are prepared once, and kept in Arrow on disk."""
 
+import errno
 import hashlib
 import json
+import shutil
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
-from datasets import Dataset, Features, List, Value
+from datasets import Dataset, Features, List, Value, config
+from pyarrow import ArrowInvalid
 
 from ..io.columns import Row
 from ..processing.processing_base import SentenceProcessor
@@ -14,7 +19,7 @@ from .examples import Example
 
 INTEGERS = List(Value("int32"))
 # Raise it when the same rows would be prepared differently, so that old caches are not read.
-_PREPARATION_VERSION = 1
+_PREPARATION_VERSION = 2
 
 
 def cached_examples(
@@ -36,8 +41,17 @@ def cached_examples(
     for part in chain([_PREPARATION_VERSION, vocabulary, list(columns), settings], rows):
         digest.update(json.dumps(part, default=str).encode())
     features = Features({"input_ids": INTEGERS, "sentence_lengths": INTEGERS, **columns})
-    dataset = Dataset.from_generator(
-        lambda: map(prepare, rows), features=features, fingerprint=digest.hexdigest()[:32]
+    key = digest.hexdigest()[:32]
+    folder = Path(config.HF_DATASETS_CACHE, "domainlens", key)
+    load = partial(
+        Dataset.from_generator, lambda: map(prepare, rows), features, str(folder), fingerprint=key
     )
+    try:
+        dataset = load()
+    except (ArrowInvalid, json.JSONDecodeError, OSError) as error:
+        if getattr(error, "errno", None) not in (None, errno.ENOENT):
+            raise
+        shutil.rmtree(folder)  # It is damaged.
+        dataset = load()
     numeric = [name for name, feature in features.items() if feature == INTEGERS]
     return dataset.with_format("numpy", numeric, output_all_columns=True)

@@ -31,14 +31,16 @@ class FeatureCache:
     def read(self, examples: Sequence[Example]) -> Tensor:
         """[tokens or sentences, embedding_size], for the examples packed in order."""
         paths = [self._path(example) for example in examples]
-        missing = {
-            path: example
-            for path, example in zip(paths, examples, strict=True)
-            if not path.exists()
-        }
+        found, missing = {}, {}
+        for path, example in zip(paths, examples, strict=True):
+            try:
+                found[path] = np.load(path)
+            except (OSError, ValueError, EOFError):  # Absent or damaged.
+                missing[path] = example
         if missing:
             self._compute(missing)
-        return torch.from_numpy(np.concatenate([np.load(path) for path in paths])).float()
+            found |= {path: np.load(path) for path in missing}
+        return torch.from_numpy(np.concatenate([found[path] for path in paths])).float()
 
     def _path(self, example: Example) -> Path:
         content = np.concatenate([example["input_ids"], example["sentence_lengths"]])

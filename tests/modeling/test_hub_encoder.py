@@ -96,6 +96,13 @@ def test_onnx_keeps_a_graph_for_each_precision(detector, monkeypatch, tmp_path):
     assert scores("used", "bfloat16", "float32") == scores("clean", "float32")
 
 
+def test_a_damaged_onnx_graph_is_made_again(detector, monkeypatch, tmp_path):
+    monkeypatch.setattr(onnx_runtime, "cached_assets_path", lambda *_: tmp_path)
+    expected = pipeline("domain-detection", detector, backend="onnx")(TEXT)
+    next(tmp_path.glob("*.onnx")).write_bytes(b"damaged")
+    assert pipeline("domain-detection", detector, backend="onnx")(TEXT) == expected
+
+
 def test_an_onnx_copy_shares_weights_but_moves_alone(detector):
     model = AutoModel.from_pretrained(detector)
     twin = onnx_runtime.with_onnx_encoder(model)

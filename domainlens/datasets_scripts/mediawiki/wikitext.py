@@ -40,8 +40,10 @@ _HEADING = re.compile(r"(={1,6})\s*(.*?)\s*={1,6}\s*")
 _BULLET = re.compile(r"[*#:;]+\s*|-{4,}")
 _LEFTOVER = re.compile(r"\{\{|\}\}|\[\[|\]\]|\{\||\|\}|-\{|\}-|^\s*[|!]|</?ref\b")
 # What is left of brackets that held a pronunciation or a citation.
-_EMPTY_BRACKETS = re.compile(r"\s*[(（][\s,;:，；：、]*[)）]")
-_BRACKET_DEBRIS = re.compile(r"(?<=[(（])[\s,;，；、]+|[\s,;，；、]+(?=[)）])|\s+(?=[,.;](?:\s|$))")
+_EMPTY_BRACKETS = re.compile(r"(?:(?<!\s)\s++)?[(（][\s,;:，；：、]*+[)）]")
+_BRACKET_DEBRIS = re.compile(
+    r"(?<=[(（])[\s,;，；、]+|(?<![\s,;，；、])[\s,;，；、]++(?=[)）])|(?<!\s)\s++(?=[,.;](?:\s|$))"
+)
 
 
 class Prose(NamedTuple):

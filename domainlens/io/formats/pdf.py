@@ -8,6 +8,7 @@ from typing import Any
 
 from ...errors import InputError, require_extra
 from ...processing.document import check_size
+from ...processing.words import without_ligatures
 from ..files import Source
 from ..records import Part
 from .page_layout import SOFT_HYPHEN, Line, paragraphs
@@ -15,9 +16,6 @@ from .page_layout import SOFT_HYPHEN, Line, paragraphs
 logger = logging.getLogger(__name__)
 
 _LINE_END_HYPHENS = "\x02\ufffe"
-_LIGATURES = str.maketrans(
-    dict(zip("ﬀﬁﬂﬃﬄﬅﬆ", ["ff", "fi", "fl", "ffi", "ffl", "st", "st"], strict=True))
-)
 _FULL_TURN = 360
 
 
@@ -57,7 +55,7 @@ def _lines(text: Any, page: int) -> Iterator[Line]:
     for end, character in enumerate(characters):
         if character == "\n" or character in _LINE_END_HYPHENS:
             line = characters[start:end]
-            if words := line.translate(_LIGATURES).split():
+            if words := without_ligatures(line).split():
                 first, last = end - len(line.lstrip()), start + len(line.rstrip()) - 1
                 # pdfium counts in halves of characters beyond the first 65,536.
                 whole = (
