@@ -16,11 +16,14 @@ from .eligibility import leans_back, reads_poorly, vagueness, wording
 from .pool import Pool
 from .relevance import Focus
 
-# What a sentence loses for reading poorly, or for lacking the one that it leans on. It is more
-# than lies between a good sentence and a dull one, and less than a clear answer to a query gains.
-_FAULT_COST = 10.0
+# Costs are in expected matches with a reference. Reading poorly, or lacking the sentence that it
+# leans on, costs more than lies between a good sentence and a dull one.
+_FAULT_COST = 5.0
 _VAGUE_WORD_COST = 0.4
+# A sentence brings along at most this many, and each takes room that another could have had.
 _MOST_CONTEXT, _CONTEXT_COST = 2, 0.5
+# A sentence with this share of the best one's score is as much missed.
+_AS_RELEVANT = 0.9
 
 
 @dataclass(frozen=True)
@@ -54,13 +57,19 @@ def compose(pool: Pool, merit: Merit, budget: Budget, focus: Focus | None = None
         draft.fill(pool.eligible, np.zeros(len(pool)))
     else:
         draft.fill(focus.candidates, focus.pull)
-        if draft.chosen and draft.size(focus.best) > draft.limit:
-            message = (
-                f"The most relevant sentence has {draft.size(focus.best)} {budget.unit}, so a "
-                f"summary of {draft.limit} leaves it out. Ask for a longer one."
-            )
-            warnings.warn(message, DomainLensWarning, stacklevel=2)
+        _warn_of_long_answers(draft, focus)
     return draft.chosen or budget.when_none_fits(draft.too_long)
+
+
+def _warn_of_long_answers(draft: "_Draft", focus: Focus) -> None:
+    least = _AS_RELEVANT * focus.scores[focus.best]
+    missed = [focus.best, *(one for one in draft.too_long if focus.scores[one] >= least)]
+    if draft.chosen and (size := max(map(draft.size, missed))) > draft.limit:
+        message = (
+            f"One of the most relevant sentences has {size} {draft.unit}, so a summary of "
+            f"{draft.limit} leaves it out. Ask for a longer one."
+        )
+        warnings.warn(message, DomainLensWarning, stacklevel=2)
 
 
 class _Draft:

@@ -65,9 +65,9 @@ class Focus:
 
     @property
     def pull(self) -> np.ndarray:
-        """[sentences], what each is worth for being relevant."""
+        """[sentences], what each is worth for being relevant: squared, so the best stand out."""
         margins = (self.scores - self.floor).clip(min=0)
-        return _PULL * margins / (margins[self.best] or 1)
+        return _PULL * (margins / (margins[self.best] or 1)) ** 2
 
 
 def key_words(phrase: str) -> list[str]:
