@@ -175,9 +175,9 @@ def test_a_sentence_is_chosen_for_what_it_adds():
 @pytest.mark.parametrize(
     ("logits", "budget", "expected"),
     [
-        ([-1, 5, 0], Budget(2), [0, 1]),
-        ([-1, 5, 0], Budget(1), [2]),
-        ([-1, 5, 0], Budget(max_words=14), [0, 2]),
+        ([-1, 3, 0], Budget(2), [0, 1]),
+        ([-1, 3, 0], Budget(1), [2]),
+        ([-1, 3, 0], Budget(max_words=14), [0, 2]),
         ([-6, 1, 0], Budget(3), [0, 1, 2]),
     ],
 )
