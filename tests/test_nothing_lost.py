@@ -103,6 +103,17 @@ def test_tokens_are_limited_where_each_takes_much_memory(detect, summarize, monk
     assert detect(text)["sentences"]
 
 
+def test_a_quotation_is_labelled_in_parts_and_summarized_whole(detect, summarize):
+    quotation = "The witness said: “I left the depot at six. The gate was open.”"
+    labelled = detect(text := f"{quotation} {TEXT}")["sentences"]
+    summary = summarize(text, num_sentences=2)
+    assert [(one["index"], one["text"]) for one in summary["sentences"]] == [
+        (0, quotation),
+        (2, TEXT),
+    ]
+    assert (len(labelled), len(summary["scores"]), labelled[2]["text"]) == (3, 3, TEXT)
+
+
 def test_ligatures_are_read_as_their_letters(detect):
     printed = TEXT.replace("fi", "ﬁ").replace("fl", "ﬂ")
     [found], [expected] = (detect(text, level="word")["sentences"] for text in (printed, TEXT))

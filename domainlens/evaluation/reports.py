@@ -44,7 +44,7 @@ def summary_scores(summarize: Any, rows: Iterable[Row], **length: Any) -> list[R
         sentences, reference = document.sentences, row["summary"]
         lead = budget.fill(range(len(sentences)), sentences, len(sentences))
         oracle = greedy_oracle(sentences, reference, limit=len(lead))
-        chosen = [sentence["index"] for sentence in result["sentences"]]
+        chosen = [document.indices.index(sentence["index"]) for sentence in result["sentences"]]
         scored: Row = {"source": source_name(row.get("source"))}
         for system, indices in zip(SUMMARY_SYSTEMS, (chosen, lead, oracle), strict=True):
             lines = [" ".join(sentences[index].split()) for index in indices]

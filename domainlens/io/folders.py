@@ -2,8 +2,8 @@
 
 import glob
 import logging
-import re
 from collections.abc import Iterable
+from itertools import takewhile
 from pathlib import Path
 
 from ..errors import InputError
@@ -52,10 +52,8 @@ def files_under(given: str | Path) -> list[Path]:
     for folder in list(filter(Path.is_dir, paths)):
         paths.update(folder / name for name in glob.glob("**", root_dir=folder, recursive=True))  # noqa: PTH207
     # A job's output is an input only where the user's own words lead into it.
-    named = Path(
-        re.split(r"[*?\[]", f"{given}/x" if Path(given).exists() else str(given))[0] + "x"
-    ).parents
-    folders = {folder for path in paths for folder in path.parents} - set(named)
+    named = Path(*takewhile(lambda part: not glob.has_magic(part), Path(given).parts))
+    folders = {folder for path in paths for folder in path.parents} - {named, *named.parents}
     outputs = {folder for folder in folders if (folder / JOB_FILE).exists()}
     for output in sorted(outputs):
         logger.warning("Left out %s, the output of a job.", output)

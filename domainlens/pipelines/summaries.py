@@ -104,7 +104,7 @@ class SummaryPipeline(DocumentPipeline):
         for sentence, position in zip(result["sentences"], chosen, strict=True):
             sentence["document"] = numbers[pool.locate(position)[0]]
         for number, part in zip(numbers, np.split(scores, pool.starts[1:-1]), strict=True):
-            scores_by_text[number] = part.tolist()
+            scores_by_text[number] = _by_sentence([documents[number]], part)
         return result | {"scores": scores_by_text}
 
     def _skim(
@@ -126,11 +126,26 @@ def _result(pool: Pool, chosen: Sequence[int], scores: np.ndarray) -> Result:
     for position in chosen:
         document, index = pool.sentence(position)
         start, end = document.spans[index]
-        sentence = {"index": index, "text": document.sentences[index], "start": start, "end": end}
+        sentence = {
+            "index": document.indices[index],
+            "text": document.sentences[index],
+            "start": start,
+            "end": end,
+        }
         score = {"score": float(scores[position])}
         sentences.append(sentence | score | document.units[index].place())
     summary_text = "\n".join(map(pool.line, chosen))
-    return {"summary_text": summary_text, "sentences": sentences, "scores": scores.tolist()}
+    return {
+        "summary_text": summary_text,
+        "sentences": sentences,
+        "scores": _by_sentence(pool.documents, scores),
+    }
+
+
+def _by_sentence(documents: Sequence[Document], scores: np.ndarray) -> list[float]:
+    """Each sentence of a quotation has the quotation's score, so indices are the detector's."""
+    sizes = [size for one in documents for size in one.sizes or [1] * len(one.spans)]
+    return scores.repeat(sizes).tolist() if sizes else []
 
 
 def _is_collection(item: Any) -> bool:

@@ -2,10 +2,11 @@
 
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate, islice, pairwise
 from typing import Any
 
 from ..errors import InputError
@@ -27,6 +28,7 @@ class Document:
     Attributes:
         marks: What the format of its file says of its parts.
         came_split: Its sentences are the caller's own.
+        sizes: Once quotations are joined, how many sentences each span stands for.
     """
 
     text: str
@@ -34,6 +36,7 @@ class Document:
     source: str | None = None
     marks: tuple[Mark, ...] = ()
     came_split: bool = False
+    sizes: tuple[int, ...] = ()
 
     @cached_property
     def sentences(self) -> list[str]:
@@ -56,9 +59,17 @@ class Document:
 
     def with_whole_quotations(self) -> "Document":
         """The same, with a quotation of several sentences as one, so no summary has half of it."""
-        if self.came_split:
+        if self.came_split or self.sizes:
             return self
-        return replace(self, spans=join_quotations(self.text, self.spans))
+        joined = join_quotations(self.text, self.spans)
+        firsts = [bisect_left(self.spans, (start, 0)) for start, _ in joined]
+        sizes = tuple(stop - first for first, stop in pairwise([*firsts, len(self.spans)]))
+        return replace(self, spans=joined, sizes=sizes)
+
+    @cached_property
+    def indices(self) -> Sequence[int]:
+        """The index of each span's first sentence, as it was before quotations were joined."""
+        return list(accumulate(self.sizes, initial=0)) if self.sizes else range(len(self.spans))
 
     @classmethod
     def from_sentences(cls, sentences: list[str], source: str | None = None) -> "Document":
