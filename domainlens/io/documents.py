@@ -12,8 +12,8 @@ from ..processing.document import MAX_CHARACTERS, check_size
 from .columns import Row, as_text, find_column, missing_column
 from .files import Reading, Source
 from .folders import find_files
+from .formats.parts import DocumentRow, joined
 from .formats.web_pages import page_parts, visible_parts
-from .records import DocumentRow, joined
 from .tables import is_table, read_records
 
 logger = logging.getLogger(__name__)

@@ -19,16 +19,7 @@ logger = logging.getLogger(__name__)
 
 STDIN = "-"
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz", ".zst": "zstd"}
-_ENCODINGS = (
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "cp1252",
-    "gb18030",
-)
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030")
 _SAMPLE = 4 * 2**20
 _ESCAPE_LENGTH, _OTHER_FIELDS = 12, 4 * 2**20
 
@@ -68,9 +59,11 @@ class Source:
         check_exists(self.name)
         compression = _COMPRESSIONS.get(Path(_without_query(self.name)).suffix.lower())
         file: Any = nullcontext(sys.stdin.buffer) if self.name == STDIN else None
+        # fsspec gives a meaning to a leading `~` or `data:`.
+        address = self.name if is_url(self.name) else Path(self.name).absolute()
         try:
             # With no blocks, a server need not answer requests for ranges.
-            file = file or fsspec.open(_address(self.name), compression=compression, block_size=0)
+            file = file or fsspec.open(address, compression=compression, block_size=0)
             with file as stream:
                 self._stored = getattr(file, "fobjects", [stream])[0]
                 is_whole = not seekable or not (compression or is_url(self.name))
@@ -101,32 +94,25 @@ class Source:
             start = stream.read(_SAMPLE)
         encoding = self.encoding(start)
         if encoding != self.reading.encoding and not encoding.startswith("utf"):
-            logger.warning(
-                "%s is read as %s. If that is wrong, give --encoding.", self.name, encoding
-            )
+            logger.warning("%s is read as %s. If it is not, give --encoding.", self.name, encoding)
         with self.open() as stream:
             text = io.TextIOWrapper(stream, encoding, "surrogateescape", newline="")
             yield from iter(lambda: text.readline(self.reading.longest_record + 1), "")
 
-    def decode(self, data: bytes, names_its_encoding: bool = False) -> str:
+    def decode(self, data: bytes, is_declared: bool = False) -> str:
         try:
-            return data.decode(self.encoding(data, names_its_encoding)).removeprefix("\ufeff")
+            return data.decode(self.encoding(data, is_declared)).removeprefix("\ufeff")
         except UnicodeError as error:
             message = f"{self.name} is binary, or is text that needs --encoding: {error}."
             raise InputError(message) from error
 
-    def encoding(self, data: bytes, names_its_encoding: bool = False) -> str:
-        found = (
-            self.reading.encoding
-            or chardet.detect(
-                data,
-                max_bytes=len(data) + 1,
-                include_encodings=None if names_its_encoding else _ENCODINGS,
-                prefer_superset=names_its_encoding,
-                compat_names=False,
-            )["encoding"]
-        )
-        return "utf-8" if found in (None, "ascii") else found
+    def encoding(self, data: bytes, is_declared: bool = False) -> str:
+        """`is_declared` is for markup that names its own encoding, which may be any."""
+        if self.reading.encoding:
+            return self.reading.encoding
+        how: Any = {"prefer_superset": True} if is_declared else {"include_encodings": _ENCODINGS}
+        found = chardet.detect(data, max_bytes=len(data) + 1, compat_names=False, **how)
+        return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
 
 
 def read_text(path: str | Path, encoding: str | None = None) -> str:
@@ -160,8 +146,3 @@ def check_exists(path: str | Path) -> None:
 
 def _without_query(name: str) -> str:
     return name.partition("?")[0] if is_url(name) else name
-
-
-def _address(name: str) -> str:
-    """fsspec gives a meaning to a leading `~` or `data:`."""
-    return name if is_url(name) else str(Path(name).absolute())

@@ -1,16 +1,13 @@
-"""What a format yields: the records of a table, or the parts of a document."""
+"""What a table's format yields: records, each of them a row or a refusal."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..errors import InputError
 from ..processing.document import check_size
-from ..processing.units import Kind, Mark
 from .columns import Row
 from .files import Reading
-
-_MOST_WORDS_IN_A_CELL = 12
 
 
 @dataclass(slots=True)
@@ -60,37 +57,3 @@ def line_record(number: int, raw: str, parse: Callable[[], Row], reading: Readin
         return parse()
 
     return Record("line", number, raw, checked)
-
-
-class Part(NamedTuple):
-    """A paragraph or, if it `runs_on` from the last part, the rest of one."""
-
-    text: str
-    kind: Kind | None = None
-    page: int | None = None
-    speaker: str | None = None
-    runs_on: bool = False
-
-
-class DocumentRow(Row):
-    """A whole document as a row. Its marks stay out of the columns, which may be written out."""
-
-    marks: tuple[Mark, ...]
-
-
-def joined(parts: list[Part]) -> Row:
-    """The document that the pipelines take: its `text`, and the `marks` of its parts."""
-    pieces: list[str] = []
-    marks, length = [], 0
-    for part in parts:
-        gap = "" if not pieces else " " if part.runs_on else "\n\n"
-        marks.append(Mark(length + len(gap), part.kind, part.page, part.speaker))
-        pieces += [gap, part.text]
-        length += len(gap) + len(part.text)
-    return {"text": "".join(pieces), "marks": tuple(marks)}
-
-
-def cell(text: str) -> Part:
-    """A part in a table. Tables also lay out whole sentences, and those are prose."""
-    is_prose = len(text.split()) > _MOST_WORDS_IN_A_CELL or (" " in text and text[-1] in ".!?")
-    return Part(text, None if is_prose else "table")

@@ -9,7 +9,8 @@ from ..processing.document import MAX_CHARACTERS, check_size
 from .columns import Row
 from .files import Reading, Source, file_type
 from .formats import DOCUMENTS, SIGNATURES, TABLES
-from .records import DocumentRow, Record, joined
+from .formats.parts import DocumentRow, joined
+from .records import Record
 
 _BYTES_A_CHARACTER = 4
 # Markup, fonts and pictures make a file much larger than its text.

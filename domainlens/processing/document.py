@@ -55,6 +55,8 @@ class Document:
     @cached_property
     def outline(self) -> list[Unit]:
         """`units` for less work: their places are the same, but some that pass as prose are not."""
+        if len(self.spans) == 1 and not self.marks:
+            return [Unit()]
         return outline(self.text, self.spans, self.marks)
 
     def with_whole_quotations(self) -> "Document":

@@ -17,7 +17,7 @@ SPEAKER = re.compile(
 # These open lines in the same way, but nobody is called so.
 _FIELD = re.compile(
     r"note|warning|example|tip|pros|cons|from|to|cc|sent|date|subject|time|title|source|photo"
-    r"|update|summary|args|returns|input|output|(?:step|figure|table|day|section|related|watch)\b.*",
+    r"|update|summary|args|returns|usage|input|output|(?:step|figure|table|day|section|related|watch)\b.*",
     re.IGNORECASE,
 )
 # A turn may run over several paragraphs, but a transcript has a label in this many lines.
@@ -32,6 +32,8 @@ class Label(NamedTuple):
 def speaker_labels(lines: list[str]) -> list[Label | None]:
     """The label that opens each line. There are none unless several voices take turns."""
     labels = [_label(line) for line in lines]
+    if 2 * labels.count(None) > len(lines):  # Outside a chat, "size:" is a term of a list.
+        labels = [None if not label or label.speaker.islower() else label for label in labels]
     turns = Counter(label.speaker for label in labels if label)
     someone_returns = turns.total() > len(turns) and turns.total() * _LINES_A_TURN >= len(lines)
     if len(turns) > 1 and (someone_returns or turns.total() == len(lines)):

@@ -69,11 +69,11 @@ def _is_an_end(block: str, start: int, stop: re.Match[str], language: str) -> bo
 def _lacks_its_space(word: str, stop: re.Match[str]) -> bool:
     """As in "in May.Readers", and not in an address, a file's name or code."""
     following = stop["next"]
-    is_a_word = following.istitle() and (len(following) > 1 or stop["after"] in " '’")
+    is_contracted = stop["after"] in "'’" and len(following) <= len("They")
     return (
-        is_a_word
+        following.istitle()
+        and (stop["after"] in " ," or is_contracted)
         and stop["opening"] in ("", '"', "“")
-        and stop["after"] not in ("(", "/", "@", ".")
         and following.lower() not in _INTERNET_DOMAINS
         and len(word) > 1
         and word.rstrip(')"”’%').replace("-", "").isalnum()

@@ -84,6 +84,16 @@ def test_a_pdf_runs_on_over_hyphens_notes_and_pages(read, tmp_path):
     assert {unit.section for unit in document.units} == {"Plans"}
 
 
+def test_figures_at_the_foot_of_each_page_are_no_running_line(read, tmp_path):
+    with PdfPages(tmp_path / "a.pdf") as pdf:
+        for text, total in [(FIRST, 40), (LAST, 75)]:
+            figure = Figure()
+            figure.text(0.1, 0.8, text)
+            figure.text(0.1, 0.1, f"Total {total}")
+            pdf.savefig(figure)
+    assert read("a.pdf").sentences == [FIRST, "Total 40", LAST, "Total 75"]
+
+
 def test_a_scanned_pdf_is_refused(read, tmp_path):
     figure = Figure()
     figure.figimage([[0, 1], [1, 0]])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ..files import Source
-from ..records import Part, Record
+from ..records import Record
 from . import (
     delimited,
     json_tables,
@@ -17,6 +17,7 @@ from . import (
     word,
     workbooks,
 )
+from .parts import Part
 
 # A reader is given the names of which the header holds at least one. They tell it from a title.
 TABLES: dict[str, Callable[[Source, Sequence[str]], Iterator[Record]]] = {

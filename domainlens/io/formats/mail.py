@@ -6,7 +6,7 @@ from email import message_from_bytes, policy
 from typing import Any
 
 from ..files import Source
-from ..records import Part
+from .parts import Part
 from .web_pages import visible_parts
 
 logger = logging.getLogger(__name__)

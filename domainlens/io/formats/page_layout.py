@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ...processing.units import Kind
-from ..records import Part
+from .parts import Part
 
 SOFT_HYPHEN = "\xad"
 
@@ -25,6 +25,7 @@ _CLOSED = re.compile(r"""[.!?:。！？]["'”’)\]]{0,3}\d{0,2}$""")
 _ITEM = re.compile(
     r"[•◦▪‣●■\uf0a7\uf0b7]|[-–*] |(?:\d\d?[.)]|\[\d{1,3}\]|\d\d?(?:\.\d\d?)++\.?) [A-Z]"
 )
+_NUMBER = re.compile(r"\d{1,4}")
 _WORD = re.compile(r"\w++(?:-\w++)*+")
 _BROKEN_WORD = re.compile(r"\b(\w++)\xad ?(\w++)")
 
@@ -44,7 +45,7 @@ def paragraphs(pages: list[list[Line]]) -> list[Part]:
     weights: Counter[float] = Counter()
     for line in (line for page in pages for line in page):
         weights[round(line.size, 1)] += len(line.text)
-    body = max(weights, key=weights.__getitem__)
+    body = max(weights, key=weights.__getitem__) or 1
     running = _running_lines(pages, body)
     lines = _whole_lines([line for page in pages for line in page if line not in running])
     gaps = Counter(round(_gap(*pair), 1) for pair in pairwise(lines))
@@ -83,16 +84,22 @@ def _whole_lines(pieces: list[Line]) -> list[Line]:
 
 def _running_lines(pages: list[list[Line]], body: float) -> set[Line]:
     """Page numbers, and what stands apart at the same height of several pages."""
-    edges = [line for page in pages for line in _edge_lines(page)]
+    forms = {line: _forms(line, body) for page in pages for line in _edge_lines(page)}
+    repeats = Counter(
+        form for form, _ in {(one, line.page) for line in forms for one in forms[line]}
+    )
+    running = {line for line in forms if max(map(repeats.__getitem__, forms[line])) > 1}
+    running -= {line for page in pages if running.issuperset(page) for line in page}
+    return running | {line for line in forms if _PAGE_NUMBER.fullmatch(line.text)}
 
-    def key(line: Line) -> tuple[str, int]:
-        is_sentence = _CLOSED.search(line.text[-6:]) or line.size > body * _OTHER_SIZE
-        return line.text if is_sentence else re.sub(r"\d+", "0", line.text), round(
-            line.baseline / body
-        )
 
-    repeats = Counter(key for key, _ in {(key(line), line.page) for line in edges})
-    return {line for line in edges if repeats[key(line)] > 1 or _PAGE_NUMBER.fullmatch(line.text)}
+def _forms(line: Line, body: float) -> list[tuple[int, str, int | None]]:
+    """What a running line's repeats share: its text, or all but a number that counts pages."""
+    height = round(line.baseline / body)
+    is_content = _CLOSED.search(line.text[-6:]) or line.size > body * _OTHER_SIZE
+    numbers = [] if is_content else _NUMBER.findall(line.text)
+    rest = _NUMBER.sub("", line.text)
+    return [(height, line.text, None), *((height, rest, int(one) - line.page) for one in numbers)]
 
 
 def _edge_lines(page: list[Line]) -> list[Line]:
@@ -145,9 +152,8 @@ def _kind(block: list[Line], body: float) -> Kind | None:
     if block[0].angle and len(block) == 1:  # A stamp in the margin, or the name of an axis.
         return "boilerplate"
     text = " ".join(line.text for line in block)
-    stands_out = block[0].size > body * _OTHER_SIZE or (
-        block[0].is_bold and block[0].size >= body * 0.99
-    )
+    size = round(block[0].size, 1)
+    stands_out = size > body * _OTHER_SIZE or (block[0].is_bold and size >= body)
     is_title = len(text.split()) <= _MOST_HEADING_WORDS and not text.endswith((".", ",", ";"))
     return "heading" if stands_out and is_title and re.search(r"[^\W\d]{2}", text) else None
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from ...errors import InputError
 from ...processing.speakers import speaker_labels
 from ..files import Source
-from ..records import Part
+from .parts import Part
 
 _TIMES = re.compile(r"\s*+[\d:.,]++ *+--> *+\d")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*+)? ([^<>]++)>")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ...errors import InputError
 from ..files import Source
-from ..records import Part
+from .parts import Part
 
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ue000-\uf8ff]")
 _SAMPLE = 4096

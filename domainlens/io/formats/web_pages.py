@@ -10,7 +10,7 @@ from ...errors import require_extra
 from ...processing.units import Kind
 from ...processing.words import has_words
 from ..files import Source
-from ..records import Part, cell
+from .parts import Part, cell
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +43,7 @@ _FULL_STOP = re.compile(r"\w[.!?](?!\w)|[。！？।]")
 
 
 def parts(data: bytes, source: Source) -> list[Part]:
-    return page_parts(source.decode(data, names_its_encoding=bool(_CHARSET.search(data))), source)
+    return page_parts(source.decode(data, is_declared=bool(_CHARSET.search(data))), source)
 
 
 def page_parts(markup: str, source: Source) -> list[Part]:

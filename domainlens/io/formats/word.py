@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from ...errors import InputError
 from ...processing.units import Kind
 from ..files import Source
-from ..records import Part, cell
+from .parts import Part, cell
 
 _BODY, _STYLES = "word/document.xml", "word/styles.xml"
 _NOTES = ("word/footnotes.xml", "word/endnotes.xml")

@@ -45,10 +45,8 @@ def records(source: Source, columns: Sequence[str]) -> Iterator[Record]:
                 logger.warning("%s, %s is left out, as notes on another.", source.name, unit)
                 continue
             header = Header(table.names, table.above, columns[0], f"{source.name}, {unit}", None)
-            for number, cells in islice(
-                enumerate(_rows(table.sheet), 1), len(table.above) + 1, None
-            ):
-                if header.is_data(cells):
+            for number, cells in enumerate(_rows(table.sheet), start=1):
+                if number > len(table.above) + 1 and header.is_data(cells):
                     yield Record(f"{unit}, row", number, cells, partial(header.row, cells))
         filled = (cells for sheet in sheets for cells in _rows(sheet) if filled_cells(cells))
         if not tables and (first := next(filled, None)):
