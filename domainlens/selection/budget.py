@@ -12,7 +12,7 @@ from ..processing.words import count_words
 
 LENGTH_OPTIONS = ("num_sentences", "max_words", "max_tokens", "ratio")
 # Past this share of a ceiling, what still fits is short rather than good.
-FULL_ENOUGH = 0.7
+_FULL_ENOUGH = 0.7
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Budget:
             if used + size <= limit:
                 chosen.append(index)
                 used += size
-            elif used >= FULL_ENOUGH * limit:
+            elif used >= _FULL_ENOUGH * limit:
                 break
             else:
                 too_long.append(index)

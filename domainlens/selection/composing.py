@@ -10,7 +10,7 @@ from statistics import fmean
 import numpy as np
 
 from ..errors import DomainLensWarning
-from .budget import FULL_ENOUGH, Budget
+from .budget import Budget
 from .coverage import Coverage
 from .eligibility import leans_back, reads_poorly, vagueness, wording
 from .pool import Pool
@@ -22,6 +22,8 @@ _FAULT_COST = 5.0
 _VAGUE_WORD_COST = 0.4
 # A sentence brings along at most this many, and each takes room that another could have had.
 _MOST_CONTEXT, _CONTEXT_COST = 2, 0.5
+# Past this share of a ceiling, the first sentence that does not fit ends the summary.
+_FULL_ENOUGH = 0.85
 # A sentence with this share of the best one's score is as much missed.
 _AS_RELEVANT = 0.9
 
@@ -92,7 +94,7 @@ class _Draft:
         """
         for offer in self._best_offers(candidates, pull):
             if self.size(offer.passage[-1]) > self.room:
-                if self.chosen and self.limit - self.room >= FULL_ENOUGH * self.limit:
+                if self.chosen and self.limit - self.room >= _FULL_ENOUGH * self.limit:
                     return
                 self.too_long.append(offer.passage[-1])
             elif not (offer.has_fault and self.too_long and self.chosen):  # Only a stopgap.

@@ -18,6 +18,8 @@ from .relevance import Focus
 # The first sentence names what the rest speak of, and counts for more if it says what that is.
 _OPENING_BONUS, _DEFINITION_BONUS = 1.0, 3.0
 _DEFINES = re.compile(r"\b(?:is|was|are|were|refers to) (?:an?|the|one of)\b")
+# A conversation takes a few sentences to come to its subject, so its bonus fades over those.
+_TALK_BONUS, _TALK_OPENING = 2.0, 4
 # The author has summarized under these headings already.
 _OVERVIEW_BONUS = 2.0
 _OVERVIEW = re.compile(r"[\W\d]*(?:abstract|(?:executive )?summary|conclusions?)\b", re.IGNORECASE)
@@ -80,7 +82,9 @@ def _layout_bonuses(document: Document, first: int, is_general: bool) -> np.ndar
     sections = [unit.section for unit in document.units]
     overviews = {title for title in set(sections) if title and _OVERVIEW.match(title)}
     bonuses = _OVERVIEW_BONUS * np.array([title in overviews for title in sections])
-    if not document.units[first].speaker:
+    if document.units[first].speaker:
+        bonuses += is_general * _TALK_BONUS * np.exp(-np.arange(len(bonuses)) / _TALK_OPENING)
+    else:
         defines = _DEFINES.search(document.sentences[first])
         bonuses[first] += _DEFINITION_BONUS if defines else _OPENING_BONUS * is_general
     return bonuses
