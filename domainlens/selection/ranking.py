@@ -24,6 +24,8 @@ _TALK_BONUS, _TALK_OPENING = 2.0, 4
 _OVERVIEW_BONUS = 2.0
 _OVERVIEW = re.compile(r"[\W\d]*(?:abstract|(?:executive )?summary|conclusions?)\b", re.IGNORECASE)
 _MOST_CENTRAL_BONUS = 3.0
+# The predicted words are those of a general summary, so a focused one leans more on the logits.
+_FOCUSED_SCORE_WEIGHT, _FOCUSED_WORD_WEIGHT = 1.5, 0.5
 
 
 @dataclass(frozen=True)
@@ -63,10 +65,13 @@ def choose_sentences(
     logits, chances = prediction.logits.astype(np.float64), prediction.word_probabilities
     if chances is None:  # The paper's models rank by their own scores alone.
         return sorted(compose(pool, Merit(Coverage.of_nothing(len(pool)), logits), budget, focus))
-    bonuses = config.score_weight * logits
+    bonuses, cost = config.score_weight * logits, config.word_cost
+    if focus is not None:
+        bonuses = _FOCUSED_SCORE_WEIGHT * logits
+        chances, cost = _FOCUSED_WORD_WEIGHT * chances, _FOCUSED_WORD_WEIGHT * cost
     if not prediction.knows_source:  # A tag has learnt where its source puts what matters.
         bonuses += _layout_bonuses(*pool.sentence(pool.eligible[0]), is_general=focus is None)
-    merit = Merit(_expected_words(prediction, chances, config.word_cost), bonuses)
+    merit = Merit(_expected_words(prediction, chances, cost), bonuses)
     return sorted(compose(pool, merit, budget, focus))
 
 
