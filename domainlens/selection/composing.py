@@ -55,10 +55,8 @@ class _Offer:
 def compose(pool: Pool, merit: Merit, budget: Budget, focus: Focus | None = None) -> list[int]:
     """The positions of a summary's sentences, in the order in which they were chosen."""
     draft = _Draft(pool, merit, budget)
-    if focus is None:
-        draft.fill(pool.eligible, np.zeros(len(pool)))
-    else:
-        draft.fill(focus.candidates, focus.pull)
+    draft.fill(focus)
+    if focus is not None:
         _warn_of_long_answers(draft, focus)
     return draft.chosen or budget.when_none_fits(draft.too_long)
 
@@ -86,13 +84,13 @@ class _Draft:
         self.size = cache(lambda position: budget.size(pool.line(position)))
         self.is_poor = cache(lambda position: reads_poorly(*pool.sentence(position)))
 
-    def fill(self, candidates: list[int], pull: np.ndarray) -> None:
-        """
-        Args:
-            pull: [sentences], what each is worth for being relevant. Unlike its merit, this is
-                not averaged with that of the sentences that it brings along.
-        """
-        for offer in self._best_offers(candidates, pull):
+    def fill(self, focus: Focus | None) -> None:
+        candidates = focus.candidates if focus else self.pool.eligible
+        for offer in self._best_offers(
+            candidates, focus.pull if focus else np.zeros(len(self.pool))
+        ):
+            if focus and focus.strays(offer.passage):
+                continue
             if self.size(offer.passage[-1]) > self.room:
                 if self.chosen and self.limit - self.room >= _FULL_ENOUGH * self.limit:
                     return
@@ -103,7 +101,12 @@ class _Draft:
                     return
 
     def _best_offers(self, candidates: list[int], pull: np.ndarray) -> Iterator[_Offer]:
-        """Values only shrink as the summary grows, so only the leader's is worked out again."""
+        """Values only shrink as the summary grows, so only the leader's is worked out again.
+
+        Args:
+            pull: [sentences], what each is worth for being relevant. Unlike its merit, this is
+                not averaged with that of the sentences that it brings along.
+        """
         worth = (self.merit.coverage.first_gains + self.merit.bonuses + pull)[candidates]
         ceilings = dict(zip(candidates, worth.tolist(), strict=True))
         queue = [(-ceiling, position) for position, ceiling in ceilings.items()]

@@ -3,6 +3,7 @@
 import re
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -59,7 +60,11 @@ class Focus:
         """[sentences], the scores brought into the range from 0 to 1."""
         return self.scores.clip(min=0) / max(self.scores.max(), 1)
 
-    @property
+    def strays(self, passage: list[int]) -> bool:
+        """Whether it brings in what is off the subject, as only the best sentence may."""
+        return passage[-1] != self.best and bool((self.scores[passage] <= 0).any())
+
+    @cached_property
     def best(self) -> int:
         return self.candidates[self.scores[self.candidates].argmax()]
 

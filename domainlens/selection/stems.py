@@ -15,7 +15,7 @@ _FUNCTION_WORDS = """
     can could may might must shall should will would let cannot
     of in on at to for from by with about as into than out up down over off
     and or but if so then because while also too very just really quite only even now
-    s t d m ll re ve don doesn didn isn aren wasn weren won haven hasn couldn wouldn shouldn
+    s t d m ll re ve don doesn didn isn aren wasn weren haven hasn couldn wouldn shouldn
     的 了 是 在 和 也 都 就 有 这 那 我 你 他 她 它 很 吗 什么"""
 _SMALL_TALK = """
     ok okay yeah yes yep oh ah uh um er eh mm hmm huh well right alright sure like mean know think

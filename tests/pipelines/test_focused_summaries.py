@@ -1,7 +1,7 @@
 import warnings
 
 import pytest
-from toys import HEALTH, LAW, MIXED, STORY
+from toys import BUSINESS, HEALTH, LAW, MIXED, STORY
 from transformers import pipeline
 
 from domainlens import DomainLensWarning, InputError, checkpoint
@@ -132,3 +132,12 @@ def test_max_tokens_counts_line_breaks_and_is_never_exceeded():
 def test_max_tokens_needs_a_tokenizer(summarize, tokenizer):
     with pytest.raises(InputError, match="max_tokens needs tokenizer="):
         summarize(STORY, max_tokens=20, tokenizer=tokenizer)
+
+
+def test_only_the_best_sentence_may_bring_context_from_outside_the_domain(summarize_domain):
+    leaning = "It was then sued, and its lawyers appealed to the judge."
+    assert summarize_domain(f"{BUSINESS} {leaning}", domain="law")["summary_text"].splitlines() == [
+        BUSINESS,
+        leaning,
+    ]
+    assert summarize_domain(f"{BUSINESS} {leaning} {LAW}", domain="law")["summary_text"] == LAW
