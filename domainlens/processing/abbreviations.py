@@ -21,6 +21,15 @@ ABBREVIATIONS = _words("""
     bankr dist div cert op br compl decl dep aff opp mot mem tr exh pl pls def defs resp't pet'r
     ins mfg sys servs serv elec elecs indus enters prods commc'ns ass'n dep't gov't int'l nat'l
     inst hosp sch bd cnty twp admin envtl transp pharm mut litig seq ibid techs emps
+    cmt thm appx expt wt mol
+""")
+
+# Of those above, these are abbreviations in lower case too. "A sales rep" and "ripe figs" are not.
+UNCAPITALISED = _words("mr mrs ms dr v vs viz cf e.g i.e eg approx incl esp al sp spp pp ca")
+
+# After these a letter is a name, and no initial: "vitamin C".
+LETTERED = _words("""
+    vitamin hepatitis plan type grade class group war appendix annex exhibit schedule option phase
 """)
 
 # Also words or names. With a capital, they end nothing before a number or an abbreviation.
@@ -28,6 +37,7 @@ IN_A_CITATION = _words("""
     fed app vet pub ed ann cal pa la mo ill mass miss wash ore del ind ark kan reg rec doc pat ex id
     sec fig tab ref sect am ad tel tech sup super ser dev fin res soc mar mon tue wed thu fri sci
     bus med pet arg rel pac harv stan colum mich chi mun prot elect wall no art arts est par
+    exp lem prop cor alg ver
 """)
 
 SHORT_FORMS = ABBREVIATIONS | IN_A_CITATION
@@ -37,6 +47,13 @@ BEFORE_A_NUMBER = _words("no art arts sec fig tab ref est ext par pg ll")
 
 # These write "the 3rd" as "3.".
 ORDINAL_LANGUAGES = _words("bs cs da de et fi hr hu is lv nb nn no pl sk sl sr tr")
+
+# What follows "9 a.m." within a sentence, and has a capital.
+AFTER_A_TIME = _words("""
+    monday tuesday wednesday thursday friday saturday sunday eastern central mountain pacific
+    jan feb march april may june july aug sept oct nov dec january february august
+    september october november december
+""")
 
 # Words that take a capital only at the start of a sentence.
 OPENERS = _words("""

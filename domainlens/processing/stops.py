@@ -49,7 +49,8 @@ def sentence_ends(block: str, language: str) -> Iterator[int]:
 
 def _is_an_end(block: str, start: int, stop: re.Match[str], language: str) -> bool:
     at, following = stop.start(), stop["next"]
-    word = block[max(start, at - _LONGEST_WORD) : at].rpartition(" ")[2].lstrip("\"'“‘([*_")
+    before, _, word = block[max(start, at - _LONGEST_WORD) : at].rpartition(" ")
+    word = word.lstrip("\"'“‘([*_")
     if not (stop["gap"] or _lacks_its_space(word, stop)) or stop["opening"][:1] in (",", ";", ":"):
         return False
     goes_on = following[:1].islower()
@@ -63,6 +64,8 @@ def _is_an_end(block: str, start: int, stop: re.Match[str], language: str) -> bo
         return not (stop["closers"] == ")" and "." in word and not following[:1].isupper())
     if at - start < _LONGEST_WORD and _CLAUSE_NUMBER.fullmatch(block, start, at):
         return False
+    if len(word) == 1 and before.rpartition(" ")[2].lower() in known.LETTERED:
+        return not goes_on
     return _is_a_full_stop(word, stop, language)
 
 
@@ -83,7 +86,8 @@ def _lacks_its_space(word: str, stop: re.Match[str]) -> bool:
 def _is_a_full_stop(word: str, stop: re.Match[str], language: str) -> bool:
     """Whether the point after `word` is more than the mark of an abbreviation."""
     following, lower = stop["next"], word.lower().replace("’", "'")
-    is_listed = language == "en" or word.istitle()
+    may_be_lower = lower in known.UNCAPITALISED or not following.istitle()
+    is_listed = word[:1].isupper() or (language == "en" and may_be_lower)
     if lower in known.LEADING and is_listed and not (word.isupper() and _opens_a_sentence(stop)):
         return False
     if (

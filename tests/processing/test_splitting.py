@@ -54,6 +54,7 @@ def test_a_line_that_was_not_wrapped_is_its_own_unit(lines):
         (["sales rose.", "dr. lee met u.s. troops.", "they left."], " "),
         (["医生治疗了病人。", "法院作出判决！", "他说：“好。”", "真的吗？"], ""),
         (["It shut in May.", "The mayor said no.", "Ms. Lee asked the Fed.", "Banks fell."], " "),
+        (["Ask a sales rep.", "Buyers like vitamin C.", "Doctors sell figs etc.", "Many do."], " "),
         (["It shut in May.", "Readers left.", "Run os.Exit(1) or Amazon.Com's."], ""),
         (["See Doe v. Roe, 7 F. Supp. 2d 18 (D. Vt. 2007); Pub. L. No. 9.", "Id. at 4."], " "),
         (
