@@ -14,6 +14,7 @@ _STOP = re.compile(
     rf"""[.!?…{_SURE_STOPS}] (?:[.!?…{_SURE_STOPS}]|\ \.(?!\w))*+
         (?P<closers> (?:["'](?!\w)|[”’»)\]」』）*_]|\ (?:''|[»”])(?!\w))*+ )
         (?P<note> (?:\[\d{{1,3}}(?:[,–-]\ ?\d{{1,3}})*+\])++ | [⁰¹²³⁴-⁹]++
+            | \(\d{{1,3}}(?:[,–-]\ ?\d{{1,3}})*+\)(?=\ ++[A-Z])
             | (?<!\d\.)\d{{1,3}}(?:[,–-]\d{{1,3}})*+(?=\ ++\W?[A-Z]) )?
         (?P<gap> \ *+ )
         (?=(?P<opening> [^\w\ ]{{0,4}}+ ) (?P<next> \w{{0,20}}+ ) (?P<after> .? ))""",
@@ -79,13 +80,15 @@ def _lacks_its_space(word: str, stop: re.Match[str]) -> bool:
         and stop["opening"] in ("", '"', "“")
         and following.lower() not in _INTERNET_DOMAINS
         and len(word) > 1
-        and word.rstrip(')"”’%').replace("-", "").isalnum()
+        and word.strip(')"”’%$£€').replace("-", "").isalnum()
     )
 
 
 def _is_a_full_stop(word: str, stop: re.Match[str], language: str) -> bool:
     """Whether the point after `word` is more than the mark of an abbreviation."""
     following, lower = stop["next"], word.lower().replace("’", "'")
+    if lower in ("a.m", "p.m") and following.istitle():
+        return following.lower() not in known.AFTER_A_TIME
     may_be_lower = lower in known.UNCAPITALISED or not following.istitle()
     is_listed = word[:1].isupper() or (language == "en" and may_be_lower)
     if lower in known.LEADING and is_listed and not (word.isupper() and _opens_a_sentence(stop)):

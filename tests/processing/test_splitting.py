@@ -58,7 +58,14 @@ def test_a_line_that_was_not_wrapped_is_its_own_unit(lines):
         (["It shut in May.", "Readers left.", "Run os.Exit(1) or Amazon.Com's."], ""),
         (["See Doe v. Roe, 7 F. Supp. 2d 18 (D. Vt. 2007); Pub. L. No. 9.", "Id. at 4."], " "),
         (
-            ["Lee et al. [2011] fit Eq. (4) to Fig. 2.", "It held.[3]", "So did ours.4,5", "No."],
+            [
+                "Lee et al. [2011] fit Eq. (4) to Fig. 2.",
+                "It held.[3]",
+                "It fell.(4)",
+                "We left at 9 a.m.",
+                "So did ours.4,5",
+                "No.",
+            ],
             " ",
         ),
         (['It is 15" wide.', "It is light.", 'That one is 17" wide.'], " "),
