@@ -10,6 +10,7 @@ _CACHES = tempfile.mkdtemp(prefix="domainlens-tests-")
 atexit.register(shutil.rmtree, _CACHES, ignore_errors=True)
 os.environ.update(HF_DATASETS_CACHE=f"{_CACHES}/datasets", HF_ASSETS_CACHE=f"{_CACHES}/assets")
 os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"  # As the command sets it.
+os.environ["ACCELERATE_USE_CPU"] = "1"  # Only a CPU repeats a training run bit for bit.
 
 import pytest
 import torch

@@ -4,6 +4,7 @@ Tokens are packed into sentences and sentences into documents. `lengths` holds e
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import torch
 from torch import Tensor
@@ -90,6 +91,18 @@ def chunks(lengths: Tensor, size: int = 32_768) -> Iterator[tuple[slice, slice]]
         group, item = group + count, item + items
 
 
+@contextmanager
+def _without_cudnn_attention() -> Iterator[None]:
+    """It makes a plan for each new shape, which takes far longer than a batch, and none repeats."""
+    was_enabled = torch.backends.cuda.cudnn_sdp_enabled()
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    try:
+        yield
+    finally:
+        torch.backends.cuda.enable_cudnn_sdp(was_enabled)
+
+
+@_without_cudnn_attention()
 def map_padded(
     function: Callable[[Tensor, Tensor], Tensor], values: Tensor, lengths: Tensor
 ) -> Tensor:

@@ -38,3 +38,11 @@ def test_padded_results_return_to_their_items(monkeypatch, buckets):
 def test_a_long_sum_in_16_bits_keeps_its_later_items(device):
     values = torch.ones(4096, dtype=torch.bfloat16, device=device)
     assert packing.group_sum(values, tensor([4096], device=device)).item() == 4096
+
+
+def test_padded_functions_never_get_cudnns_attention():
+    def kernel_is_on(values, mask):
+        return torch.full((*mask.shape, 1), torch.backends.cuda.cudnn_sdp_enabled())
+
+    assert not packing.map_padded(kernel_is_on, torch.arange(3), tensor([1, 2])).any()
+    assert torch.backends.cuda.cudnn_sdp_enabled()

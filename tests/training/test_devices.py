@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from accelerate.state import AcceleratorState
 from safetensors.torch import load_file
 from toys import (
     MIXED,
@@ -26,6 +27,14 @@ ON_CPU = {
     "PYTHONPATH": str(SCRIPT.parents[1]),
 }
 cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+
+
+@pytest.fixture(autouse=True)
+def trains_on_a_gpu_if_there_is_one(monkeypatch):
+    monkeypatch.delenv("ACCELERATE_USE_CPU")
+    AcceleratorState._reset_state(reset_partial_state=True)
+    yield
+    AcceleratorState._reset_state(reset_partial_state=True)
 
 
 def torchrun():
@@ -81,7 +90,6 @@ def test_the_command_trains_in_bfloat16_under_a_launcher(tmp_path, launcher):
     ],
 )
 def test_mixed_precision(tmp_path, train, rows, options, precision):
-    """On a GPU where there is one."""
     options = options | {"epochs": 2, "validation": rows(8)}
     assert math.isfinite(
         train(rows(32), tmp_path / "a", mixed_precision=precision, **options).score
