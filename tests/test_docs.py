@@ -13,7 +13,12 @@ BLOCK = re.compile(r"^```(python|bash|yaml)\n(.*?)^```", re.MULTILINE | re.DOTAL
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/usage.md", pytest.param("docs/own-domains.md", marks=pytest.mark.slow)],
+    [
+        "README.md",
+        "docs/usage.md",
+        "docs/summaries.md",
+        pytest.param("docs/own-domains.md", marks=pytest.mark.slow),
+    ],
 )
 def test_a_pages_examples_run(page, command):
     shutil.copytree(ROOT / "examples", "examples")
