@@ -11,6 +11,7 @@ from .configuration.configuration_detnet import DetNetConfig
 from .configuration.configuration_summarizer import SummarizerConfig
 from .errors import DomainLensWarning, InputError
 from .errors import require_extra as _require_extra
+from .io.documents import read_document
 from .modeling.modeling_detnet import DetNetForDomainDetection, DetNetModel
 from .modeling.modeling_summarizer import SummarizerForExtractiveSummarization, SummarizerModel
 from .processing.processing_detnet import DetNetProcessor
@@ -34,22 +35,19 @@ __all__ = [
     "SummarizerModel",
     "SummarizerProcessor",
     "checkpoint",
+    "read_document",
     "train_detector",
     "train_summarizer",
 ]
 
-# These need an extra, so they are imported when first used.
-_OPTIONAL = {
-    "train_detector": ".training.train_detector",
-    "train_summarizer": ".training.train_summarizer",
-}
-
 
 def __getattr__(name: str) -> Any:
-    if name not in _OPTIONAL:
+    """The trainers are imported when first used, since inference needs none of that."""
+    if name not in ("train_detector", "train_summarizer"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    _require_extra("train", "accelerate", "datasets")
-    return getattr(import_module(_OPTIONAL[name], __name__), name)
+    if name == "train_summarizer":
+        _require_extra("train", "accelerate", "datasets")
+    return getattr(import_module(f".training.{name}", __name__), name)
 
 
 _register()

@@ -12,6 +12,7 @@ Level = Annotated[
     Literal["document", "sentence", "word"] | None,
     Option(help="The finest unit to report: by default sentence, and word for --html."),
 ]
+TopK = Annotated[int | None, Option(min=1, help="At most this many labels each.")]
 
 
 def detect(
@@ -19,6 +20,7 @@ def detect(
     level: Level = None,
     domains: options.DomainsFile = None,
     threshold: options.Threshold = None,
+    top_k: TopK = None,
     model: options.Model = None,
     backend: options.Backend = None,
     dtype: options.Dtype = None,
@@ -51,6 +53,7 @@ def detect(
         level=level or ("word" if html else "sentence"),
         domains=domains and read_domains(domains),
         threshold=threshold,
+        top_k=top_k,
         **running,
     )
     job.deliver(

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, BadParameter, Option
 
 from . import options
-from .console import notify, print_json, show
+from .console import print_json, show
 
 
 def evaluate(
@@ -45,7 +45,7 @@ def evaluate(
         known = list(defined or detect.model.config.domains)
         labels = LabelReader(known, label_separator)
         labelled = LabelledRows(data, labels, text_column, labels_column, encoding, split)
-        _check_labels(labelled, known)
+        labelled.check_known(known)
         report, tables = detection_report(detect, _with_progress(labelled)), _detection_tables
     else:
         if domains:
@@ -61,16 +61,6 @@ def _with_progress(rows: Iterable[Any]) -> Iterable[Any]:
     from tqdm.auto import tqdm
 
     return tqdm(rows, desc="Scoring", unit=" documents", delay=2, leave=False)
-
-
-def _check_labels(rows: Iterable[dict[str, Any]], known: list[str]) -> None:
-    cells = (cell for row in rows for cell in (row["labels"], *row["sentence_labels"]))
-    found = {label for cell in cells for label in cell}
-    if unknown := sorted(found.difference(known)):
-        message = f"the model does not know {', '.join(unknown[:10])}. It knows {', '.join(known)}."
-        if len(unknown) == len(found):
-            raise BadParameter(message)
-        notify(f"Warning: {message}")
 
 
 def _detection_tables(report: dict[str, Any]) -> None:

@@ -10,6 +10,7 @@ import typer
 from typer import BadParameter, Option
 
 from . import options
+from .console import show
 
 app = typer.Typer(help="Train a detector or a summarizer.", no_args_is_help=True)
 
@@ -17,6 +18,10 @@ Output = Annotated[Path, Option(help="The folder to save the model in.")]
 Preset = Annotated[str, Option(help="The recipe: its model and its training settings.")]
 Validation = Annotated[str | None, Option(help="Data to choose the best checkpoint on.")]
 Encoder = Annotated[str | None, Option(help="A Hub encoder or a folder, in place of the preset's.")]
+Exhaustive = Annotated[bool, Option("--exhaustive", help="Every text is in one of the domains.")]
+Teacher = Annotated[
+    str | None, Option(help="A preset, a detector or a Hub encoder that labels a sample first.")
+]
 Seed = Annotated[int, Option(help="The same seed gives the same model.")]
 Epochs = Annotated[int | None, Option(help="Passes over the data.")]
 BatchSize = Annotated[int | None, Option(help="Documents in each forward pass, on each device.")]
@@ -44,6 +49,9 @@ def detector(
     preset: Preset = "fast",
     validation: Validation = None,
     domains: options.DomainsFile = None,
+    exhaustive: Exhaustive = False,
+    teacher: Teacher = None,
+    language: options.Language = None,
     encoder: Encoder = None,
     seed: Seed = 0,
     epochs: Epochs = None,
@@ -61,7 +69,7 @@ def detector(
     label_separator: options.LabelSeparator = ";",
     encoding: options.Encoding = None,
 ) -> None:
-    """Train a detector on a table of text and labels."""
+    """Fit a detector to your text, from the names of domains, from labels, or from both."""
     _train("train_detector", "detect", **locals())
 
 
@@ -103,11 +111,23 @@ def _train(
     result = getattr(domainlens, trainer)(data, output, **arguments)
     if os.environ.get("RANK", "0") != "0":
         return
+    if result.findings:
+        _show_findings(result.findings)
     if result.score is None:
-        print("Its quality was not measured: give --validation, or more data.")
+        print("Its quality was not measured: give --validation, or more labelled data.")
     else:
         print(f"{METRIC_NAMES[result.metric]} {result.score:.1f}, on {result.measured_on}.")
     print(f"Use it with: domainlens {command} FILE --model {shlex.quote(str(output))}")
+
+
+def _show_findings(findings: dict[str, Any]) -> None:
+    from domainlens.io.terminal import table
+
+    rows = [
+        (name, f"{one.share:.1%}", f"{one.sentence_share:.1%}", ", ".join(one.words))
+        for name, one in sorted(findings.items(), key=lambda pair: -pair[1].share)
+    ]
+    show(table(["domain", "documents", "sentences", "telling words"], rows, "What it learnt"))
 
 
 def _parse_override(assignment: str) -> tuple[str, Any]:

@@ -13,7 +13,8 @@ import domainlens
 CREDITS = """\
 They are articles of English Wikipedia of 2018-19, written by its contributors and shared under
 CC BY-SA. Their labels come from model-written keyword rules on each article's categories, so they
-are noisy. The word vectors derive from a Sentence Transformers model, under Apache-2.0."""
+are noisy. The word vectors derive from a Sentence Transformers model, under Apache-2.0. Those of
+`fast` are the table of detnet-topics, whose card gives the text that it was distilled on."""
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--data", type=Path, required=True, help="the folder that holds wiki-en/")
@@ -27,8 +28,8 @@ validation = [
     for name in ("validation", "validation-sentences")
     for row in load_dataset("json", data_files=str(wiki / f"{name}.jsonl.gz"), split="train")
 ]
-# Without an encoder, `fast` would reuse the bundled table rather than distil its own.
-table = {"encoder": "sentence-transformers/all-MiniLM-L6-v2", "english_only": True}
+# An article's labels are true of its opening, which the bundled recipes learn sentences from.
+recipe = {} if arguments.preset.startswith("paper") else {"lead_sentences": 8}
 result = domainlens.train_detector(
     wiki / "train.jsonl.gz",
     arguments.output,
@@ -39,6 +40,6 @@ result = domainlens.train_detector(
         "license": "cc-by-sa-4.0",
         "bundled": arguments.output.name == f"detnet-{arguments.preset}",
     },
-    **table if arguments.preset == "fast" else {},
+    **recipe,
 )
 print(f"Macro-F1 {result.score:.2f}, on {result.measured_on}")

@@ -35,8 +35,8 @@ class DetNetConfig(DomainLensConfig):
         num_terms: How many tokens have a weight of their own in those scorers.
         mixed_domains: A fitted model gives a document the best scores of its sentences, in place
             of scoring it as a whole.
-        exhaustive: Every document and sentence is in some domain, so one that passes no threshold
-            takes its best.
+        always_labelled: The levels at which every text is in some domain, so that one that passes
+            no threshold takes its best.
         correction_size: The width of a learnt vector for each token, beside its frozen one.
         lead_bias: A lexical model's salience falls with a sentence's position to this power.
         word_salience: Whether words are weighted by Eq. 5, or evenly as in MilNet.
@@ -76,7 +76,7 @@ class DetNetConfig(DomainLensConfig):
     fitted: bool = False
     num_terms: int = 0
     mixed_domains: bool = False
-    exhaustive: bool = True
+    always_labelled: list[str] = field(default_factory=lambda: ["document", "sentence"])
     correction_size: int = 0
     lead_bias: float | int = 0.0
     word_layers: int = 3

@@ -55,12 +55,17 @@ _FROZEN_DETECTOR: Preset = _LEXICAL_DETECTOR | {
 
 DETECTOR_PRESETS: dict[str, Preset] = {
     "fast": _LEXICAL_DETECTOR
-    | {"word_encoder": "static", "correction_size": 16, "max_sentences": 32},
+    | {
+        "word_encoder": "static",
+        "sentence_threshold": 0.19,
+        "correction_size": 16,
+        "max_sentences": 32,
+    },
     "accurate": _FROZEN_DETECTOR
     | {
         "encoder_name": "sentence-transformers/all-MiniLM-L6-v2",
         "english_only": True,
-        "sentence_threshold": 0.2,
+        "sentence_threshold": 0.165,
         "word_threshold": 0.14,
         "correction_size": 16,
         "max_sentences": 12,
@@ -131,7 +136,7 @@ _FITTING_SETTINGS = {
     *("seed", "max_sentences", "validations", "mixed_precision"),
     *("word_encoder", "embedding_size", "english_only", "language", "name_templates"),
     *("encoder_name", "encoder_revision", "encoder_layers", "encoder_pooling"),
-    *("encoder_prefix_ids", "sentence_threshold", "word_threshold", "mixed_domains"),
+    *("encoder_prefix_ids", "sentence_threshold", "word_threshold"),
 }
 # What fitting changes in a lexical preset.
 FITTING: Preset = {"fitted": True, "upward_gate_scale": 0.0, "lead_bias": 0.5}

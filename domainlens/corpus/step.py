@@ -37,8 +37,8 @@ class DomainLabeler(PipelineStep):
         model: A bundled name, a folder or a Hub id.
         level: `"sentence"` and `"word"` add `domain_sentences` too.
         domains, threshold: As for the `domain-detection` pipeline.
-        keep: Drop the documents that score above the threshold in none of these domains. At the
-            finer levels, cut each text down to the sentences that do.
+        keep: Drop the documents that belong to none of these domains. At the finer levels, cut
+            each text down to the sentences that do.
         summary: Adds `domain_summary`. The options of a summarization pipeline, and its `model`;
             with a `domain` among them, the summary is DetRank's.
         prefix: What the names of the added fields start with.
@@ -155,7 +155,9 @@ class DomainLabeler(PipelineStep):
         return outcome
 
     def _is_kept(self, unit: dict[str, Any]) -> bool:
-        """Tests the scores, since a label may be only the best of a bad lot."""
+        """For a model's own domains this tests the scores: a label may be the best of a bad lot."""
+        if self.detection["domains"] is not None:
+            return any(name in unit["labels"] for name in self.keep)
         threshold = self.detection["threshold"] or 0
         return any(unit["scores"].get(name, -1) > threshold for name in self.keep)
 

@@ -21,14 +21,15 @@ def detection_report(detect: Callable[..., Any], rows: Iterable[Row]) -> dict[st
     pairs = defaultdict(list)
     rows, documents = tee(rows)
     for row, result in zip(rows, detect(documents), strict=True):
-        if row.get("labels"):
+        if row.get("labels") is not None:
             pairs["documents"].append((result["labels"], row["labels"]))
         if row.get("sentence_labels"):
             found = [sentence["labels"] for sentence in result["sentences"]]
-            pairs["sentences"] += zip(found, row["sentence_labels"], strict=True)
+            both = zip(found, row["sentence_labels"], strict=True)
+            pairs["sentences"] += [pair for pair in both if pair[1] is not None]
     return {
-        level: {"count": len(both), **label_scores(*zip(*both, strict=True))}
-        for level, both in pairs.items()
+        level: {"count": len(known), **label_scores(*zip(*known, strict=True))}
+        for level, known in pairs.items()
     }
 
 

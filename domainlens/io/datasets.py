@@ -45,10 +45,11 @@ class Rows:
         if split not in splits and len(splits) > 1:
             raise InputError(f"{self.name} has no {split!r} split, only {', '.join(splits)}.")
         self.parts = splits.get(split) or next(iter(splits.values()))
+        self._seen: dict[str, None] = {}
         self.validation_parts = splits.get("validation") if split == "train" else None
 
     def __iter__(self) -> Iterator[Row]:
-        seen: dict[str, None] = {}
+        seen = self._seen = {}
         for part in self.parts:
             for row in self._read(part):
                 if not isinstance(row, Mapping):
@@ -59,10 +60,14 @@ class Rows:
         if not seen:
             raise InputError(f"{self.name} has no rows.")
         for group in self.required:
-            if not any(find_column(seen, self.columns[field]) for field in group):
-                raise missing_column(
-                    self.name, self.columns[group[0]], seen, f"--{group[0]}-column"
-                )
+            if error := self.missing(group):
+                raise error
+
+    def missing(self, group: tuple[str, ...]) -> InputError | None:
+        """The error for having none of a group of fields, in the rows read so far."""
+        if any(find_column(self._seen, self.columns[field]) for field in group):
+            return None
+        return missing_column(self.name, self.columns[group[0]], self._seen, f"--{group[0]}-column")
 
     def _read(self, part: Any) -> Iterable[Any]:
         if not isinstance(part, str | Path):

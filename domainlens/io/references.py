@@ -2,11 +2,13 @@
 
 import copy
 import logging
+import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, islice
 from typing import Any, Self
 
-from ..errors import InputError
+from ..errors import DomainLensWarning, InputError
 from ..processing.document import as_document, is_single_document
 from ..processing.sentences import plain
 from ..processing.words import has_words
@@ -15,6 +17,8 @@ from .datasets import Rows
 from .labels import LabelReader
 
 logger = logging.getLogger(__name__)
+
+_LABEL_FIELDS = ("labels", "sentence_labels")
 
 
 class ReferenceRows:
@@ -64,7 +68,14 @@ class ReferenceRows:
 
 
 class LabelledRows(ReferenceRows):
-    """Rows with `labels`, and with `sentence_labels` where the data has them."""
+    """Rows with `labels` and `sentence_labels`.
+
+    Labels are `None` where they are not known, and an empty list for "none of these". A row that
+    labels none of its sentences has no `sentence_labels`.
+
+    Args:
+        needs_labels: Whether a row with no labels of either kind is left out.
+    """
 
     def __init__(
         self,
@@ -74,20 +85,50 @@ class LabelledRows(ReferenceRows):
         labels_column: str = "labels",
         encoding: str | None = None,
         split: str = "train",
+        needs_labels: bool = True,
     ) -> None:
         columns = {name: name for name in ("sentences", "sentence_labels")}
         columns |= {"text": text_column, "labels": labels_column}
-        required = [("text", "sentences"), ("labels", "sentence_labels")]
+        required = [("text", "sentences"), *([_LABEL_FIELDS] if needs_labels else [])]
         super().__init__(Rows(data, columns, required, split, encoding))
-        self.labels = labels
+        self.labels, self.needs_labels = labels, needs_labels
+
+    def missing_labels(self) -> InputError | None:
+        """Once the rows have been read, the error for their having no column of labels."""
+        return self.rows.missing(_LABEL_FIELDS)
+
+    def check_known(self, domains: Collection[str]) -> None:
+        """Refuse labels that are all strange to a model, which could only score 0 on them."""
+        found = {label for row in self for label in labels_in(row)}
+        unknown, known = sorted(found.difference(domains)), ", ".join(islice(domains, 30))
+        message = (
+            f"{self.rows.name} has labels that match no domain: the model does not know "
+            f"{', '.join(unknown[:10])}. It knows {known}."
+        )
+        if unknown and len(unknown) == len(found):
+            raise InputError(message)
+        if unknown:
+            warnings.warn(message, DomainLensWarning, stacklevel=2)
 
     def _answer(self, row: Row, where: str) -> Row | None:
-        cells = row.get("sentence_labels")
-        by_sentence = [] if is_single_document(cells) else [self.labels(one) for one in cells or ()]
-        if by_sentence and len(by_sentence) != len(row.get("sentences") or ()):
+        cells: Any = row.get("sentence_labels")
+        by_sentence = [] if is_single_document(cells) else [self.labels(one) for one in cells]
+        sentences: Any = row.get("sentences")
+        if by_sentence and (is_single_document(sentences) or len(by_sentence) != len(sentences)):
             raise InputError(f"{where} must have one of 'sentences' for each of 'sentence_labels'.")
+        by_sentence = [] if all(one is None for one in by_sentence) else by_sentence
         labels = self.labels(row.get("labels"))
-        return {"labels": labels, "sentence_labels": by_sentence} if labels or by_sentence else None
+        if not labels and any(by_sentence):  # An empty list is then only a table's filler.
+            labels = None
+        if labels is None and not by_sentence and self.needs_labels:
+            return None
+        return {"labels": labels, "sentence_labels": by_sentence}
+
+
+def labels_in(row: Row) -> list[str]:
+    """Those of a labelled row as a whole, and of its sentences."""
+    cells = filter(None, [row["labels"], *row["sentence_labels"]])
+    return list(dict.fromkeys(chain.from_iterable(cells)))
 
 
 class SummaryRows(ReferenceRows):

@@ -33,6 +33,12 @@ def label_scores(
     return {"macro_f1": macro_f1, "domains": domains}
 
 
+def mean_macro_f1(*levels: Iterable[tuple[Collection[str], Collection[str] | None]]) -> float:
+    """The mean over the levels that have references, from pairs of prediction and reference."""
+    known = [[pair for pair in level if pair[1] is not None] for level in levels]
+    return fmean(label_scores(*zip(*pairs, strict=True))["macro_f1"] for pairs in known if pairs)
+
+
 def check_label_sets(*label_sets: object) -> None:
     """A bare string would be read as its letters."""
     if any(isinstance(one, str) for one in label_sets):

@@ -58,6 +58,7 @@ class FittedEncoder(nn.Module):
     word_centre: Tensor
     term_of_token: Tensor
     rarity: Tensor
+    is_function_word: Tensor
 
     def __init__(self, config: DetNetConfig) -> None:
         super().__init__()
@@ -67,6 +68,7 @@ class FittedEncoder(nn.Module):
         # Term 0 stands for every other token, and its rarity is 0.
         self.register_buffer("term_of_token", torch.zeros(config.vocab_size, dtype=torch.int16))
         self.register_buffer("rarity", torch.zeros(1 + config.num_terms))
+        self.register_buffer("is_function_word", torch.zeros(config.vocab_size, dtype=torch.bool))
 
     def forward(
         self, word_encoder: PretrainedEncoder, text: PackedText, output_words: bool
@@ -166,9 +168,11 @@ class FittedHead(LexicalHead):
         """A word's cosine to each domain, and what the user's own text showed of its tokens."""
         if definitions is not None:
             return super().whole_word_scores(scores, encoded, text, words, definitions)
-        tokens, lengths = words
-        terms = self.net.model.encoder.term_of_token[text.input_ids[tokens]].long()
+        (tokens, lengths), encoder = words, self.net.model.encoder
+        ids = text.input_ids[tokens]
+        terms = encoder.term_of_token[ids].long()
+        has_content = group_sum((~encoder.is_function_word[ids]).long(), lengths) > 0
         learnt = bag_sum(self.net.sentence_scorer.of_terms.weight, terms, lengths)
         cosines = whole_words(encoded, words) @ self.net.definition_vectors.T / VECTOR_NORM
-        leads = cosines + learnt - self.config.word_threshold
+        leads = (cosines + learnt) * has_content[:, None] - self.config.word_threshold
         return (STEEPNESS * less_rivals(leads, _WORD_RIVALRY)).tanh()

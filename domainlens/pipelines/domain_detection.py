@@ -1,7 +1,7 @@
 """The `domain-detection` task."""
 
-from dataclasses import dataclass
-from numbers import Real
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -10,19 +10,19 @@ from ..errors import InputError, check_choice
 from ..modeling.modeling_detnet import DetNetForDomainDetection
 from ..processing.document import Document
 from ..processing.words import Span
-from ..selection.labels import choose_labels
+from ..selection.labels import LabelRule
 from .base import DocumentPipeline, Result
 from .detector import Detection, Detector, Domains
 
 _MOST_TOKENS_BY_WORD = 450_000
+_LEVELS = ("document", "sentence", "word")
 
 
 @dataclass(frozen=True)
 class _Request:
     level: str
     domains: Domains
-    threshold: float
-    fallback: bool
+    rules: dict[str, LabelRule]
 
 
 class DomainDetectionPipeline(DocumentPipeline):
@@ -31,28 +31,41 @@ class DomainDetectionPipeline(DocumentPipeline):
     Args of a call:
         level: The finest unit to report: `"document"`, `"sentence"` (the default) or `"word"`.
         domains: A list of names, or a map of names to definitions, in place of the model's own.
-        threshold: The score that a label must exceed. By default it is 0, and a document or
-            sentence with no trained domain above it takes the best one.
+            They compete: a label is above 0 and close to the best.
+        candidate_labels: Another name for `domains`, which also takes "names, with, commas".
+        threshold: The score that a label must exceed, as the whole rule.
+        top_k: The most labels that anything may have.
     """
 
     model_class = DetNetForDomainDetection
-    arguments = ("level", "domains", "threshold")
+    arguments = ("level", "domains", "threshold", "top_k", "candidate_labels")
     whole_quotations = False
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.detector = Detector(self.model, self.processor)
 
+    def _merged(self, options: dict[str, Any]) -> dict[str, Any]:
+        """A call's domains replace the pipeline's, under either name."""
+        return _with_domains(self._forward_params) | _with_domains(options)
+
     def _request(  # type: ignore[override]
-        self, level: str = "sentence", domains: Any = None, threshold: Any = None
+        self, level: str = "sentence", domains: Any = None, threshold: Any = None, top_k: Any = None
     ) -> _Request:
-        check_choice("level", level, ("document", "sentence", "word"))
-        if threshold is not None and not (
-            isinstance(threshold, Real) and abs(float(threshold)) <= 1
-        ):
+        check_choice("level", level, _LEVELS)
+        if top_k is not None and not (isinstance(top_k, Integral) and int(top_k) >= 1):
+            raise InputError(f"top_k must be a whole number from 1, not {top_k!r}.")
+        top_k = None if top_k is None else int(top_k)
+        rules = {one: replace(self._rule(one, domains, threshold), top_k=top_k) for one in _LEVELS}
+        return _Request(level, self.detector.domains(domains), rules)
+
+    def _rule(self, level: str, domains: Any, threshold: Any) -> LabelRule:
+        if threshold is None:
+            own = LabelRule.of_model(self.model.config, level)
+            return own if domains is None else LabelRule(competes=True)
+        if not (isinstance(threshold, Real) and abs(float(threshold)) <= 1):
             raise InputError(f"threshold must be a score from -1 to 1, not {threshold!r}.")
-        fallback = domains is None and threshold is None
-        return _Request(level, self.detector.domains(domains), float(threshold or 0), fallback)
+        return LabelRule(float(threshold))
 
     def _most_tokens(self, request: _Request) -> int | None:
         return _MOST_TOKENS_BY_WORD if request.level == "word" else None
@@ -68,31 +81,42 @@ class DomainDetectionPipeline(DocumentPipeline):
         result: Result = {"labels": [], "scores": {}}
         if prediction is not None:
             names, scores = request.domains.names, prediction.document
-            [labels] = choose_labels(scores[None], names, request.threshold, request.fallback)
+            [labels] = request.rules["document"](scores[None], names)
             result = {"labels": labels, "scores": dict(zip(names, scores.tolist(), strict=True))}
         if request.level != "document":
             result["sentences"] = _sentences(prediction, document, request) if prediction else []
         return result
 
 
+def _with_domains(options: dict[str, Any]) -> dict[str, Any]:
+    options = dict(options)
+    if (labels := options.pop("candidate_labels", None)) is None:
+        return options
+    if options.get("domains") is not None:
+        raise InputError("candidate_labels is another name for domains. Give only one of them.")
+    if isinstance(labels, str):  # As the zero-shot pipeline reads it.
+        labels = [name.strip() for name in labels.split(",") if name.strip()]
+    return options | {"domains": labels}
+
+
 def _sentences(detection: Detection, document: Document, request: _Request) -> list[Result]:
     text = document.text
-    sentences = _scored(text, document.spans, detection.sentences, request, request.fallback)
+    sentences = _scored(text, document.spans, detection.sentences, request, "sentence")
     for sentence, salience, unit in zip(
         sentences, detection.salience.tolist(), document.outline, strict=True
     ):
         sentence |= {"salience": salience, **unit.place()}
     for sentence, (spans, scores) in zip(sentences, detection.words or (), strict=False):
         spans = [(sentence["start"] + start, sentence["start"] + end) for start, end in spans]
-        sentence["words"] = _scored(text, spans, scores, request, fallback=False)
+        sentence["words"] = _scored(text, spans, scores, request, "word")
     return sentences
 
 
 def _scored(
-    text: str, spans: list[Span], scores: np.ndarray, request: _Request, fallback: bool
+    text: str, spans: list[Span], scores: np.ndarray, request: _Request, level: str
 ) -> list[Result]:
     names = request.domains.names
-    chosen = choose_labels(scores, names, request.threshold, fallback)
+    chosen = request.rules[level](scores, names)
     return [
         {
             "text": text[start:end],

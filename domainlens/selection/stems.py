@@ -21,6 +21,10 @@ _SMALL_TALK = """
     ok okay yeah yes yep oh ah uh um er eh mm hmm huh well right alright sure like mean know think
     guess gonna wanna kinda thing things stuff something actually basically maybe hi hello thank
     thanks please sorry bye"""
+_CONNECTING_WORDS = """
+    after before until since during between among through against without within under above below
+    again always never however though although yet meanwhile more most much many same own"""
+FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split() + _CONNECTING_WORDS.split())
 FUNCTION_STEMS = frozenset(_PORTER.tokenize(_FUNCTION_WORDS) + _FUNCTION_WORDS.split())
 SMALL_TALK_STEMS = frozenset(_PORTER.tokenize(_SMALL_TALK))
 

@@ -68,6 +68,9 @@ def model_card(
     defaults = asdict(TrainingSettings())
     settings = replace(settings, trackers=())
     always = ("epochs", "batch_size", "learning_rate", "max_sentences", "seed")
+    shown = {k: v for k, v in asdict(settings).items() if k in always or v != defaults[k]}
+    if getattr(config, "fitted", False):
+        shown = {"teacher": run["teacher"] or "none", "seed": settings.seed}
     return _TEMPLATES.get_template("card.md").render(
         metadata=yaml.safe_dump({k: v for k, v in metadata.items() if v}, allow_unicode=True),
         config=config,
@@ -75,6 +78,6 @@ def model_card(
         task=task,
         metric=METRIC_NAMES[result.metric],
         notes=notes,
-        settings={k: v for k, v in asdict(settings).items() if k in always or v != defaults[k]},
+        settings=shown,
         **run,
     )

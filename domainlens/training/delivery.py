@@ -10,6 +10,20 @@ from .cards import CardNotes, model_card
 from .checkpoints import OutputFolder, Trained
 
 
+@dataclass(frozen=True)
+class Finding:
+    """What a detector makes of one domain, in the text that it was fitted to.
+
+    Attributes:
+        share, sentence_share: Of the documents and of the sentences, from 0 to 1.
+        words: Those that set its sentences apart, best first.
+    """
+
+    share: float
+    sentence_share: float
+    words: list[str]
+
+
 @dataclass
 class TrainingResult:
     """What a run produced.
@@ -19,6 +33,7 @@ class TrainingResult:
         score: The kept model's, in percent; `None` if there was nothing to measure it on.
         measured_on: What the score was measured on, in words.
         history: The step and the score of each validation.
+        findings: What a fitted detector learnt of each domain.
     """
 
     output_dir: str
@@ -26,6 +41,7 @@ class TrainingResult:
     score: float | None = None
     measured_on: str = ""
     history: list[tuple[int, float]] = field(default_factory=list)
+    findings: dict[str, Finding] = field(default_factory=dict)
 
 
 class Delivery:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, repeat
-from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,8 @@ import torch
 from datasets import Dataset
 from torch import Tensor
 
-from ..metrics.f1 import label_scores
+from ..io.references import labels_in
+from ..metrics.f1 import mean_macro_f1
 from ..modeling.detection_loss import IGNORED
 from ..modeling.packing import group_ids, positions
 from ..pipelines.predictions import split
@@ -19,6 +19,7 @@ from ..processing.processing_detnet import DetNetProcessor
 from ..selection.labels import choose_labels
 from .examples import Batch, Example
 from .objective import Objective
+from .sample import document_labels
 
 _MOST_MIXED_DOMAINS = 5
 
@@ -32,15 +33,23 @@ class DetectionObjective(Objective):
 
     def targets(self, examples: Sequence[Example]) -> Tensor:
         """[documents, domains] of 0 and 1."""
+        return self._matrix(map(document_labels, examples))
+
+    def _matrix(self, cells: Iterable[list[str] | None]) -> Tensor:
         domains = self.model.config.domains
         return torch.tensor(
-            [[name in one["labels"] for name in domains] for one in examples]
-        ).long()
+            [[IGNORED if cell is None else int(name in cell) for name in domains] for cell in cells]
+        )
 
     def collate(self, examples: Sequence[Example], rng: np.random.Generator) -> Batch:
-        batch = self.pack(examples) | {"labels": self.targets(examples)}
-        inherited = batch["labels"][group_ids(batch["document_lengths"])]
+        cells = (
+            one["sentence_labels"] or [None] * len(one["sentence_lengths"]) for one in examples
+        )
+        own = self._matrix(chain.from_iterable(cells))
+        batch = self.pack(examples) | {"labels": self.targets(examples), "sentence_labels": own}
+        inherited = own.where(own != IGNORED, batch["labels"][group_ids(batch["document_lengths"])])
         openings = (positions(batch["document_lengths"]) < self.settings.lead_sentences).numpy()
+        openings &= (inherited[:, 0] != IGNORED).numpy()
         mixtures = self._mixtures(np.flatnonzero(openings), inherited.numpy()[openings], rng)
         return _with_documents(batch, mixtures, inherited) if mixtures else batch
 
@@ -72,7 +81,7 @@ class DetectionObjective(Objective):
 
     def baseline_score(self, examples: Dataset) -> float:
         rows = list(examples.select_columns(["labels", "sentence_labels"]))
-        names = (name for one in rows for name in chain(one["labels"], *one["sentence_labels"]))
+        names = chain.from_iterable(map(labels_in, rows))
         commonest = [name for name, _ in Counter(names).most_common(1)]
         return _mean_f1([_beside_references(one, commonest, repeat(commonest)) for one in rows])
 
@@ -82,15 +91,15 @@ def _mean_f1(assessments: list[Any]) -> float:
         [pair for assessment in assessments for pair in assessment[level]]
         for level in ("documents", "sentences")
     )
-    return fmean(label_scores(*zip(*pairs, strict=True))["macro_f1"] for pairs in levels if pairs)
+    return mean_macro_f1(*levels)
 
 
 def _beside_references(
     example: Example, labels: list[str], sentence_labels: Iterable[list[str]]
 ) -> dict[str, list[Any]]:
-    """The labels that were found, each paired with the right ones where those are known."""
+    """The labels that were found, each paired with the right ones or `None`."""
     return {
-        "documents": [(labels, example["labels"])] if example["labels"] else [],
+        "documents": [(labels, example["labels"])],
         "sentences": [*zip(sentence_labels, example["sentence_labels"], strict=False)],
     }
 
@@ -111,5 +120,4 @@ def _with_documents(batch: Batch, mixtures: list[np.ndarray], inherited: Tensor)
         "labels": labels.new_full((len(mixtures), labels.shape[1]), IGNORED),
         "sentence_labels": inherited[sentences],
     }
-    batch = batch | {"sentence_labels": torch.full_like(inherited, IGNORED)}
     return {name: torch.cat([batch[name], added[name]]) for name in batch}

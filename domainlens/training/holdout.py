@@ -1,18 +1,24 @@
 """Set labelled documents aside to measure a detector on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 import numpy as np
-from datasets import Dataset
 
 FOLDS = 4
+# With fewer documents a domain than this, on average, one held-out part would be too small.
+_FEWEST_TO_HOLD_OUT, _MOST_HELD_OUT = 50, 2000
 
 
-def stratified_folds(examples: Dataset, parts: int, seed: int) -> Iterator[tuple[Dataset, Dataset]]:
-    """Yield the kept and the left-out examples of each fold, with every domain spread evenly."""
-    first_labels = np.array([labels[0] if labels else "" for labels in examples["labels"]])
-    order = np.random.default_rng(seed).permutation(len(examples))
+def held_out_parts(documents: int, domains: int) -> int | None:
+    """Of how many parts one is held out. `None` if there are so few as to need cross-validation."""
+    if documents < _FEWEST_TO_HOLD_OUT * domains:
+        return None
+    return max(10, documents // _MOST_HELD_OUT)
+
+
+def stratified_folds(labels: Iterable[list[str] | None], parts: int, seed: int) -> list[np.ndarray]:
+    """The numbers of the documents that each fold leaves out, with every domain spread evenly."""
+    first_labels = np.array([names[0] if names else "" for names in labels])
+    order = np.random.default_rng(seed).permutation(len(first_labels))
     order = order[first_labels[order].argsort(kind="stable")]
-    for part in range(parts):
-        left_out = np.sort(order[part::parts])
-        yield examples.select(np.setdiff1d(order, left_out)), examples.select(left_out)
+    return [np.sort(order[part::parts]) for part in range(parts)]

@@ -1,38 +1,28 @@
-"""Train a domain detector from texts and their labels."""
+"""Train a domain detector from names, texts and whatever labels there are."""
 
+import logging
 import os
 from collections import Counter
 from collections.abc import Mapping
 from functools import partial
-from statistics import fmean
 from typing import Any
-
-from datasets import Dataset, List, Value
 
 from ..configuration.configuration_detnet import DetNetConfig
 from ..configuration.default_domains import DEFAULT_DOMAINS
-from ..configuration.presets import DETECTOR_PRESETS, resolve_preset
-from ..errors import InputError
-from ..io.columns import Row
+from ..configuration.presets import DETECTOR_PRESETS, descent_settings, resolve_preset
+from ..errors import InputError, require_extra
 from ..io.domains_file import read_domains
 from ..io.labels import LabelReader
 from ..io.references import LabelledRows
-from ..modeling.modeling_detnet import DetNetForDomainDetection
-from ..processing.document import as_document
 from ..processing.domains import as_domains
-from ..processing.processing_detnet import DetNetProcessor
 from .delivery import Delivery, TrainingResult
-from .detection import DetectionObjective
-from .example_cache import cached_examples
-from .examples import Example, tokenised
-from .holdout import FOLDS, stratified_folds
-from .run import Run
-from .warm_start import warm_start
-from .word_sources import named_encoder, word_source
+from .encoder_usage import encoder_usage
+from .fit_detector import fit_detector
+from .recipe import Recipe
+from .sample import survey
+from .teachers import Teacher
 
-# With fewer documents a domain than this, on average, none can be spared from training.
-_FEWEST_TO_HOLD_OUT, _MOST_HELD_OUT = 50, 2000
-_COLUMNS = {"labels": List(Value("string")), "sentence_labels": List(List(Value("string")))}
+logger = logging.getLogger(__name__)
 
 
 def train_detector(
@@ -42,6 +32,8 @@ def train_detector(
     preset: str = "fast",
     validation: Any = None,
     domains: Any = None,
+    exhaustive: bool = False,
+    teacher: str | os.PathLike[str] | None = None,
     encoder: str | None = None,
     text_column: str = "text",
     labels_column: str = "labels",
@@ -53,25 +45,37 @@ def train_detector(
     card: dict[str, Any] | None = None,
     **overrides: Any,
 ) -> TrainingResult:
-    """Train DetNet on whatever labels `data` holds, and save the best model in `output_dir`.
+    """Fit a detector to `data`, and save it in `output_dir`.
 
     Args:
-        data: A table file, a folder, a Hub dataset's id, a `Dataset`, a `DataFrame` or dicts,
-            with `text` and `labels`.
-        validation: More of the same. By default the data's own validation split or, given 50
-            documents a domain, a tenth of them. With fewer, all are trained on, and the score is
-            estimated by cross-validation.
-        domains: Definitions for the labels: a map from name to definition, or a domains file.
+        data: A table file, a folder, a Hub dataset's id, a `Dataset`, a `DataFrame` or dicts.
+            A row has `text` or `sentences`, and may have `labels` and `sentence_labels`.
+        validation: Labelled rows to measure the model on. By default they are the data's own
+            validation split, or else the score is estimated from the labelled training rows.
+        domains: Names, a map from name to definition, or a domains file. Labels add to them.
+        exhaustive: Every text is in one of the domains.
+        teacher: A preset, a detector or a Hub encoder, which labels a sample to learn from.
         encoder: A Hub encoder or a folder, in place of the preset's. `fast` distils a table of it.
         push_to_hub: The id of a Hub repository to upload the model to.
         card: For the model card: `data` (its credits and terms), `license` and `languages`.
-        overrides: Any training setting or config field, in place of the preset's.
+        overrides: Any training setting or config field, in place of the preset's. One that only
+            gradient descent has, such as `epochs`, trains by that in place of fitting.
     """
     fields, settings = resolve_preset(DETECTOR_PRESETS, preset, DetNetConfig, encoder, overrides)
-    run = Run(Delivery(output_dir, resume, overwrite, push_to_hub, card), settings)
+    delivery = Delivery(output_dir, resume, overwrite, push_to_hub, card)
+    descent = descent_settings(preset, overrides)
+    descent += ["several ranks"] if int(os.environ.get("WORLD_SIZE", "1")) > 1 else []
+    if descent and teacher is not None:
+        raise InputError(f"A teacher goes with fitting, but {descent[0]} needs gradient descent.")
+    if encoder is not None and fields.get("lexical"):
+        usage = encoder_usage(str(encoder), fields.get("encoder_revision"))
+        overrides = usage | {"encoder_name": str(encoder)} | overrides
+        fields |= {name: overrides[name] for name in usage}
+    tutor = None if teacher is None else Teacher(os.fspath(teacher))
+
     if isinstance(domains, str | os.PathLike):
         domains = read_domains(domains)
-    given = {} if domains is None else as_domains(domains)
+    given = as_domains(domains) if domains is not None else tutor.domains if tutor else {}
     read = partial(
         LabelledRows,
         labels=LabelReader(given, label_separator),
@@ -79,80 +83,65 @@ def train_detector(
         labels_column=labels_column,
         encoding=encoding,
     )
-    rows = read(data)
-    counts = Counter(label for row in rows for label in row["labels"])
-    fields |= _domain_fields(counts, given, settings.positive_weight)
-
-    with run.accelerator.main_process_first():
-        words = word_source(DetNetConfig(**fields), map(as_document, rows))
-        config = DetNetConfig(**fields | words.fields)
-        processor = DetNetProcessor(words.tokenizer, named_encoder(config))
-        train = _examples(rows, processor, settings.max_sentences)
-        held_out = read(validation, split="validation") if validation is not None else None
-        held_out = held_out or rows.validation_split()
-        validation_set = held_out and _examples(held_out, processor, settings.max_sentences)
-    if config.prior == "learned":
-        definitions = {name: config.definitions.get(name, "") for name in config.domains}
-        config.definition_ids = processor.definition_ids(definitions, config.name_templates)
-
-    def untrained(examples: Dataset) -> DetectionObjective:
-        model = run.new_model(DetNetForDomainDetection, config, words)
-        objective = DetectionObjective(model, processor, settings).to(run.accelerator.device)
-        if config.lexical:
-            warm_start(objective, examples)
-        return objective
-
-    is_few = len(train) < _FEWEST_TO_HOLD_OUT * len(counts)
-    if not validation_set and not is_few:
-        parts = max(10, len(train) // _MOST_HELD_OUT)
-        train, validation_set = next(stratified_folds(train, parts, settings.seed))
-    objective = untrained(train)
-    result = run.train(objective, train, validation_set)
-    if not validation_set and settings.validations:
-        folds = stratified_folds(train, FOLDS, settings.seed)
-        assessed = [run.try_out(untrained(kept), kept, left) for kept, left in folds]
-        result.score = objective.score([one for fold in assessed for one in fold])
-        result.measured_on = f"{FOLDS}-fold cross-validation of {len(train)} documents"
-        run.check_learnt(objective, result.score, train)
-    facts = {"preset": preset, "data_name": rows.rows.public_name, "documents": len(train)}
-    run.finish(objective, result=result, **facts)
-    return result
-
-
-def _domain_fields(
-    counts: Counter[str], given: Mapping[str, str], positive_weight: float | None
-) -> dict[str, Any]:
-    if lone := sorted(name for name, count in counts.items() if count == 1):
-        names = ", ".join(map(repr, lone[:10])) + (", ..." if lone[10:] else "")
+    rows = read(data, needs_labels=bool(descent))
+    found = survey(rows, settings.seed)
+    _check_labels(rows, found.counts, given, labels_column)
+    fields |= _domain_fields(found.counts, given)
+    if len(fields["domains"]) < 2 and (exhaustive or descent or not found.has_others):
         raise InputError(
-            f"A domain needs at least 2 examples, and does well from 8. These have one: {names}. "
-            "If a cell holds several labels, name what is between them with --label-separator."
+            f"A detector needs two domains or more, but there is only {fields['domains']}. Add "
+            "another, or add other text: with no label, or with '-' for none of these."
         )
-    if len(counts) < 2:
+    held_out = None if validation is None else read(validation, split="validation")
+    if held_out := held_out or (found.counts and rows.validation_split()) or None:
+        held_out.check_known(fields["domains"])
+
+    recipe = Recipe(preset, fields, overrides, settings, rows.rows.public_name)
+    if not descent:
+        return fit_detector(rows, found, held_out, recipe, delivery, exhaustive, tutor)
+    require_extra("train", "accelerate", "datasets")
+    from .descend_detector import descend_detector
+
+    if fields.get("lexical") and "lead_sentences" not in overrides:
+        logger.warning(
+            "Because of %s, this trains by gradient descent, which takes a document's labels to "
+            "be true of its opening sentences. Unless they are, leave that out.",
+            descent[0],
+        )
+    return descend_detector(rows, found, held_out, recipe, delivery)
+
+
+def _check_labels(
+    rows: LabelledRows, counts: Counter[str], given: Mapping[str, str], column: str
+) -> None:
+    missing = rows.missing_labels()
+    if missing and column != "labels":
+        raise missing
+    if not counts and not given:
         raise InputError(
-            f"A detector needs two domains or more, but the labels are only {list(counts)}. "
-            "Add examples of other text, under a label such as 'other'."
+            f"There are no labels and no domains. Either name the domains, with --domains FILE "
+            f"or domains=, or label some rows in a column {column!r}. {missing or ''}".strip()
         )
-    if unused := [name for name in given if name not in counts]:
-        raise InputError(f"The domain {unused[0]!r} is defined, but no document has that label.")
-    is_default = counts.keys() <= DEFAULT_DOMAINS.keys()
+    if joined := [name for name in counts if counts[name] == 1 and _is_list(name, counts)]:
+        logger.warning(
+            "The label %r is read as one. If it is several, name what is between them with "
+            "--label-separator.",
+            joined[0],
+        )
+    if given and (added := [name for name in counts if name not in given]):
+        logger.warning("These labels become domains too: %s.", ", ".join(map(repr, added[:10])))
+
+
+def _is_list(name: str, others: Counter[str]) -> bool:
+    return any(mark in name and name.split(mark)[0].strip() in others for mark in ",|/")
+
+
+def _domain_fields(counts: Counter[str], given: Mapping[str, str]) -> dict[str, Any]:
+    names = counts.keys() | given.keys()
+    is_default = names <= DEFAULT_DOMAINS.keys()
     known = (DEFAULT_DOMAINS if is_default else {}) | {k: text for k, text in given.items() if text}
-    domains = [name for name in DEFAULT_DOMAINS if name in counts] if is_default else sorted(counts)
-    fields: dict[str, Any] = {
+    domains = [name for name in DEFAULT_DOMAINS if name in names] if is_default else sorted(names)
+    return {
         "domains": domains,
         "definitions": {name: known[name] for name in domains if name in known},
     }
-    if positive_weight is not None:
-        mean = fmean(counts.values())
-        fields["positive_weights"] = [positive_weight * (mean / counts[d]) ** 0.5 for d in domains]
-    return fields
-
-
-def _examples(rows: LabelledRows, processor: DetNetProcessor, max_sentences: int) -> Dataset:
-    def prepare(row: Row) -> Example:
-        sentences = as_document(row).sentences
-        if not row["sentence_labels"]:
-            sentences = sentences[:max_sentences]
-        return tokenised(sentences, processor) | {name: row[name] for name in _COLUMNS}
-
-    return cached_examples(rows, prepare, _COLUMNS, processor, max_sentences)

@@ -66,7 +66,7 @@ def _read(objective: DetectionObjective, train: Dataset) -> tuple[Tensor, Tensor
         text = PackedText(**batch)
         words = model.word_encoder.alone(distinct_tokens(text.input_ids)[0])
         word_mean = functional.normalize(words).mean(0, keepdim=True)
-        labels = objective.targets(examples).to(device).float()
+        labels = objective.targets(examples).to(device).float().clamp(min=0)
         means = sentence_means(model.word_encoder, text)
         parts.append((means, text.document_lengths, labels, word_mean))
     sentences, lengths, labels, word_means = map(torch.cat, zip(*parts, strict=True))

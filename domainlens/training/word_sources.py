@@ -1,5 +1,6 @@
 """Where a new model's tokenizer and word vectors come from."""
 
+import copy
 import random
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -24,7 +25,7 @@ from .features import SentenceCache
 from .static_table import distil_table
 
 # A table is fitted to this many opening sentences of this many documents.
-_DISTILLED_SENTENCES, _DISTILLED_TEXTS = 12, 30_000
+_DISTILLED_SENTENCES, _DISTILLED_TEXTS = 12, 40_000
 _LONGEST_PHRASE = 4
 
 
@@ -123,7 +124,7 @@ def _distilled_table(
     usage = {name: getattr(config, name) for name in ("encoder_pooling", "encoder_prefix_ids")}
     encoder = HubEncoder(DomainLensConfig(word_encoder="hub", **usage | teacher.fields))
     teacher.install(encoder.eval())
-    ready_to_read(encoder, precision)
+    encoder = fastest_copy(encoder, precision)
     processor = SentenceProcessor(teacher.tokenizer)
     texts = [one.sentences[:_DISTILLED_SENTENCES] for one in islice(documents, _DISTILLED_TEXTS)]
     examples = [tokenised(one, processor) for one in [*texts, *map(_phrases, texts)]]
@@ -144,7 +145,7 @@ def _phrases(sentences: list[str]) -> list[str]:
     return phrases
 
 
-def ready_to_read(encoder: HubEncoder, precision: str | None) -> None:
-    """Put an encoder on the GPU, if there is one, in the precision of a run's settings."""
+def fastest_copy(encoder: HubEncoder, precision: str | None) -> HubEncoder:
+    """On the GPU if there is one, and in the precision of a run's settings."""
     dtype = {"bf16": torch.bfloat16, "fp16": torch.float16}.get(precision or "", torch.float32)
-    encoder.to("cuda" if torch.cuda.is_available() else "cpu", dtype)
+    return copy.deepcopy(encoder).to("cuda" if torch.cuda.is_available() else "cpu", dtype)

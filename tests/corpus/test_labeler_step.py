@@ -58,3 +58,12 @@ def test_an_unknown_argument_is_refused():
 def test_the_package_does_not_import_datatrove():
     code = "import sys, domainlens; sys.exit('datatrove' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_keep_follows_the_competition_among_given_domains():
+    domains, rows = ["antibiotics for an infection", "hospital"], [{"text": HEALTH}]
+    [plain] = DomainLabeler(domains=domains, threshold=0).label(rows)
+    best, second = plain.labels
+    assert DomainLabeler(domains=domains, keep=best).label(rows)[0].kept
+    assert not DomainLabeler(domains=domains, keep=second).label(rows)[0].kept
+    assert DomainLabeler(domains=domains, keep=second, threshold=0).label(rows)[0].kept

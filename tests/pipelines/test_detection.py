@@ -49,8 +49,8 @@ def test_telling_words_get_their_domain_and_function_words_none(detect):
 
 
 def test_a_word_of_many_pieces_is_one_word(detect):
-    [sentence] = detect("Severe glomerulonephritis", level="word")["sentences"]
-    assert sentence["words"][1]["text"] == "glomerulonephritis"
+    [sentence] = detect("Severe bronchiolitis", level="word")["sentences"]
+    assert sentence["words"][1]["text"] == "bronchiolitis"
     assert sentence["words"][1]["labels"] == ["health"]
 
 

@@ -29,6 +29,33 @@ def test_sentences_belong_to_their_domain_or_to_none(detect, domains):
     assert max(result["sentences"][2]["scores"].values()) < 0
 
 
+def test_domains_compete_unless_a_threshold_is_given(detect):
+    domains = ["football", "sport", "athletics", "competitions", "cooking"]
+    competing, plain = (detect(SPORT, domains=domains, **one) for one in ({}, {"threshold": 0}))
+    assert competing["scores"] == plain["scores"]
+    assert set(plain["labels"]) == {name for name, score in plain["scores"].items() if score > 0}
+    assert 1 <= len(competing["labels"]) < len(plain["labels"])
+    assert competing["labels"] == plain["labels"][: len(competing["labels"])]
+
+
+def test_top_k_is_a_ceiling_at_every_level(detect):
+    result = detect(SPORT, threshold=-1, top_k=2, level="word")
+    [sentence] = result["sentences"]
+    assert {len(one["labels"]) for one in (result, sentence, *sentence["words"])} == {2}
+    assert detect(OFF_TOPIC, domains=DEFINED, top_k=2)["labels"] == []
+    with pytest.raises(ValueError, match="top_k"):
+        detect(SPORT, top_k=0)
+
+
+def test_candidate_labels_are_domains(detect):
+    expected = detect(SPORT, domains=["sport", "cooking"])
+    assert detect(SPORT, candidate_labels=["sport", "cooking"]) == expected
+    made_with_others = pipeline("domain-detection", model=detect.model, domains=["law"])
+    assert made_with_others(SPORT, candidate_labels="sport, cooking") == expected
+    with pytest.raises(ValueError, match="only one"):
+        detect(SPORT, domains=["sport"], candidate_labels=["sport"])
+
+
 def test_words_are_told_apart(detect):
     [sentence] = detect("The footballer cooked a soup", domains=DEFINED, level="word")["sentences"]
     the, footballer, cooked, a, _ = words = sentence["words"]

@@ -49,6 +49,18 @@ def test_a_tiny_model_learns_sentence_labels_from_document_labels(tmp_path, cont
     assert right > 160
 
 
+def test_gradient_descent_learns_from_sentence_labels(tmp_path):
+    rng = random.Random(0)
+    orders = [rng.sample(sorted(VOCABULARIES), 3) for _ in range(150)]
+    rows = [
+        {"sentences": [sentence(topic, rng) for topic in order], "sentence_labels": order}
+        for order in orders
+    ]
+    options = PAPER | {"epochs": 4, "learning_rate": 5e-3, "validations": 1}
+    # Every document has every label, which alone would score 50 on its sentences.
+    assert train_detector(rows[:120], tmp_path, validation=rows[120:], **options).score > 70
+
+
 def test_a_seed_reproduces_a_run(tmp_path):
     for name, seed in [("first", 1), ("again", 1), ("other", 2)]:
         train_detector(labelled_documents(32), tmp_path / name, seed=seed, **PAPER)
@@ -77,8 +89,9 @@ def test_eight_examples_a_domain_are_enough(tmp_path, names):
     assert [one["labels"] for one in found] == [[str(name)] for name in names]
 
 
-def test_enough_data_holds_out_its_own_validation_set(tmp_path):
-    result = train_detector(labelled_documents(200), tmp_path, epochs=1, min_steps=2)
+@pytest.mark.parametrize("options", [{}, {"epochs": 1, "min_steps": 2}], ids=["fit", "descent"])
+def test_enough_data_holds_out_its_own_validation_set(tmp_path, options):
+    result = train_detector(labelled_documents(200), tmp_path, **options)
     assert result.measured_on == "20 validation documents"
 
 
@@ -124,11 +137,16 @@ def test_names_are_kept_as_written_and_near_twins_are_merged(tmp_path, caplog):
 @pytest.mark.parametrize(
     ("rows", "options", "message"),
     [
-        ([*few(), {"text": "Hi.", "labels": "rare"}], {}, "have one: 'rare'"),
+        ([*few(), {"text": "Hi.", "labels": "rare"}], QUICK, "have one: 'rare'"),
         (few()[:8], {}, "two domains or more"),
         ([{"text": "Hi.", "topic": "a"}], {}, "no column 'labels', only 'text', 'topic'"),
         ([], {}, "no rows"),
-        (few(), {"domains": {"moon": "Rocks."}}, "'moon' is defined"),
+        (few(), {"domains": {"moon": "Rocks."}} | QUICK, "'moon' is defined"),
+        ([{"text": "Hi."}], {}, "no labels and no domains.*--domains.*label some rows"),
+        ([{"text": "Hi."}], {"domains": ["a", "b"], "labels_column": "tag"}, "no column 'tag'"),
+        (few(), {"validation": few(("x", "y", "z"))}, "match no domain.*x, y, z"),
+        (few(), {"teacher": "fast", "epochs": 2}, "epochs needs gradient descent"),
+        (few(), {"teacher": "./nowhere"}, "teacher './nowhere'"),
         (few(), {"preset": "slow"}, "fast, accurate"),
         (few(), {"epoch": 3}, "'epoch'.*epochs"),
         (few(), {"trackers": ["abacus"]}, "'abacus' is not installed"),

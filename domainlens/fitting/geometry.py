@@ -1,0 +1,57 @@
+"""Directions, neighbours and clusters of unit vectors."""
+
+from itertools import pairwise
+
+import numpy as np
+import torch
+from scipy import sparse
+
+_NEIGHBOURS = 10
+# Neighbours are sought within blocks of this many texts, which keeps time linear.
+_BLOCK = 6000
+_KMEANS_ROUNDS = 8
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Each row at length 1. A row of zeros stays one."""
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-9)
+
+
+def neighbour_means(vectors: np.ndarray) -> sparse.csr_array:
+    """[texts, texts]. Multiplying by it averages a value over each text's nearest neighbours."""
+    edges = np.linspace(0, len(vectors), len(vectors) // _BLOCK + 2).astype(int)
+    links = sparse.block_diag([_links(vectors[a:b]) for a, b in pairwise(edges)], format="csr")
+    # A text that is near to everything should not speak for everything.
+    damping = sparse.diags_array(links.sum(axis=1) ** -0.5)
+    links = links @ damping
+    return sparse.csr_array(sparse.diags_array(1 / links.sum(axis=1)) @ links, dtype=np.float32)
+
+
+def _links(vectors: np.ndarray) -> sparse.csr_array:
+    similarity = torch.from_numpy(vectors @ vectors.T).fill_diagonal_(-np.inf)
+    count = max(1, min(_NEIGHBOURS, len(vectors) // _NEIGHBOURS))
+    nearest = similarity.topk(count).indices.numpy().ravel()
+    texts = np.arange(len(vectors)).repeat(count)
+    links = sparse.csr_array((np.ones(len(texts)), (texts, nearest)), similarity.shape)
+    return links + links.T
+
+
+def cluster_centres(vectors: np.ndarray, count: int) -> np.ndarray:
+    """Spherical k-means, started from evenly spaced texts."""
+    centres = vectors[:: len(vectors) // count][:count]
+    for _ in range(_KMEANS_ROUNDS):
+        members = np.eye(len(centres), dtype=np.float32)[(vectors @ centres.T).argmax(axis=1)]
+        centres = unit(members.T @ vectors)
+    return centres[centres.any(axis=1)]
+
+
+def coherence(values: np.ndarray, lengths: np.ndarray) -> float:
+    """The correlation between the rows of `values` that are in one group, of `lengths` rows."""
+    values, starts, is_group = values - values.mean(axis=0), lengths.cumsum() - lengths, lengths > 1
+    squares = np.square(values).sum(axis=1)
+    if not is_group.any() or not squares.any():
+        return 1.0
+    pairs = np.square(np.add.reduceat(values, starts)).sum(axis=1) - np.add.reduceat(
+        squares, starts
+    )
+    return float((pairs[is_group] / (lengths * (lengths - 1))[is_group]).mean() / squares.mean())
