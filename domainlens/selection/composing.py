@@ -86,9 +86,8 @@ class _Draft:
 
     def fill(self, focus: Focus | None) -> None:
         candidates = focus.candidates if focus else self.pool.eligible
-        for offer in self._best_offers(
-            candidates, focus.pull if focus else np.zeros(len(self.pool))
-        ):
+        pull = focus.pull if focus else np.zeros(len(self.pool))
+        for offer in self._best_offers(candidates, pull):
             if focus and focus.strays(offer.passage):
                 continue
             if self.size(offer.passage[-1]) > self.room:
