@@ -16,6 +16,7 @@ BLOCK = re.compile(r"^```(python|bash|yaml)\n(.*?)^```", re.MULTILINE | re.DOTAL
     [
         "README.md",
         "docs/usage.md",
+        "docs/inputs.md",
         "docs/summaries.md",
         pytest.param("docs/own-domains.md", marks=pytest.mark.slow),
     ],

@@ -81,8 +81,9 @@ class Source:
 
     @property
     def position(self) -> int:
-        """How many of the stored bytes have been read."""
-        return 0 if self._stored is None or self._stored.closed else self._stored.tell()
+        """How many of a local file's bytes have been read: all, if it is read in one go."""
+        is_open = self._stored is not None and not self._stored.closed
+        return self._stored.tell() if is_open else Path(self.name).stat().st_size
 
     def lines(self) -> Iterator[str]:
         """Its lines with their ends, in the encoding of its start. One too long comes in pieces.

@@ -35,6 +35,8 @@ _SENTENCE = re.compile(
     r"""[\W_]{0,3}(?:
       (?P<caption> (?:photo(?:graph)?|image|pictured?|video|credit|caption|illustration)\s?[:|]
         | (?:image|media)\ (?:caption|copyright|zoom)\b )
+    | (?P<reference> (?-i:(?:See\ (?:also\ )?)?(?:[Ii]d\.|[Ii]bid\.|\d{1,3}\ [A-Z]\w{0,5}\.)
+        (?!.*?\ [a-z]{3}) ))   # a legal citation, with no words of its own
     | (?P<boilerplate>
           (?:https?://|www\.)\S++$ | [^\]]{0,200}+\](?::\s*+\S | \([^)]*+\)$)        # a link
         | (?:source|related(?:\ \w+)?|read\ (?:more|next|also)|see\ (?:also|more)|watch|more

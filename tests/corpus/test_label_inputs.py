@@ -101,6 +101,7 @@ def test_a_folder_of_documents(label, tmp_path, output_format):
     ]
     assert row["domain_sentences"][1]["section"] == "Care"
     assert "damaged" in reject["reason"]
+    assert "100%" in label.stderr
 
 
 def test_json_lines_named_json_may_open_with_a_bad_line(label, tmp_path):

@@ -54,6 +54,11 @@ def test_a_clause_about_references_is_no_bibliography():
     assert kinds("1.2 References\n\nA reference to a law includes its amendments.")[-1] == "prose"
 
 
+def test_a_bare_legal_citation_is_a_reference():
+    text = f"{PROSE} 28 U.S.C. § 586(b). See id. at 4. 28 U.S.C. § 5 bars the claim."
+    assert kinds(text) == ["prose", "reference", "reference", "prose"]
+
+
 def test_a_caption_is_its_whole_line():
     assert kinds(f"Figure 2: The bridge. It is red.\n\n{PROSE}") == ["caption", "caption", "prose"]
 

@@ -22,6 +22,7 @@ _PAGE_NUMBER = re.compile(
     r"(?i)\W{0,3}(?:page )?(?:\d{1,3}|[ivx]{1,5})(?: ?(?:of|/) ?\d{1,4})?\W{0,3}"
 )
 _CLOSED = re.compile(r"""[.!?:。！？]["'”’)\]]{0,3}\d{0,2}$""")
+_UNFINISHED = re.compile(r"(?:,| (?:of|the|an?|and|to|in|by|for|with))$")
 _ITEM = re.compile(
     r"[•◦▪‣●■\uf0a7\uf0b7]|[-–*] |(?:\d\d?[.)]|\[\d{1,3}\]|\d\d?(?:\.\d\d?)++\.?) [A-Z]"
 )
@@ -131,6 +132,8 @@ def _runs_on(last: Line, line: Line, nearby: list[Line], leading: float) -> bool
     is_below = last.page == line.page and gap > 0
     if last.is_bold != line.is_bold or (gap > leading * _OTHER_GAP if is_below else not is_open):
         return False
+    if _UNFINISHED.search(last.text[-6:]):
+        return True
     column = (one for one in nearby if one.left < last.right and last.left < one.right)
     edge = max((one.right for one in column if _is_alike(one, last)), default=last.right)
     next_word = (line.right - line.left) * len(line.text.split()[0]) / len(line.text)
