@@ -12,8 +12,9 @@ disaster: >-
   Disasters, accidents and emergencies: earthquakes, floods, fires, explosions, crashes, wrecks,
   victims, evacuations and rescue workers.
 economy: >-
-  Economy, business and finance: companies, profits, sales, shares, markets, banks, investors,
-  takeovers, trade, prices, inflation and growth.
+  Economy, business and finance: companies, profits, sales, shares, markets, banks, investors and
+  takeovers. Economic growth, trade, prices, inflation, interest rates, industry and consumer
+  spending.
 education: >-
   Education: schools, teachers, pupils, students, universities, lessons, exams, degrees and tuition.
 environment: >-
@@ -26,21 +27,23 @@ human-interest: >-
   Human interest: celebrities' private lives, the royal family, weddings, babies, birthdays,
   anniversaries, pets, record attempts, and odd or heartwarming personal stories.
 labour: >-
-  Work and employment: jobs, workers, employers and wages. Hiring, layoffs, unemployment, careers and
-  working conditions. Employees, trade unions, strikes and pay disputes.
+  The workplace: employees, employers, hiring, layoffs and unemployment. Trade unions, strikes and
+  pay disputes. Careers, staff and working conditions.
 lifestyle: >-
   Lifestyle and leisure: food, drink, recipes, restaurants, holidays, travel, fashion, beauty, home,
   gardening and hobbies.
 politics: >-
   Politics and government: elections, voters, parliament, presidents, ministers, campaigns, bills,
   policy and diplomacy. Political parties and their leaders: Labour, Conservatives, Liberals,
-  Democrats, Republicans, the prime minister and the opposition.
+  Democrats, Republicans, the prime minister and the opposition. MPs, senators and the government
+  debate laws, taxes and public spending.
 religion: >-
   Religion and belief: God, faith, prayer, churches, mosques, temples, priests, the Pope, scripture,
   Christians, Muslims, Jews, Hindus and Buddhists.
 science: >-
   Science and technology: scientists, research, physics, chemistry, astronomy, space and
-  engineering. Computers, software, the internet, mobile phones and digital devices.
+  engineering. Computers, software, the internet, mobile phones and digital devices. Gadgets, video
+  game consoles, broadband, online services and computer security.
 society: >-
   Society: poverty, welfare, homelessness, immigration, discrimination, racism, gender equality,
   human rights, charities and communities.

@@ -57,7 +57,6 @@ if __name__ == "__main__":
         domains=Path(__file__).with_name("topics.yaml"),
         encoder="sentence-transformers/all-MiniLM-L6-v2",
         english_only=True,
-        teacher="accurate",
         mixed_precision=arguments.mixed_precision,
         card={
             "data": CREDITS,

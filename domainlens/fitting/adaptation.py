@@ -46,6 +46,9 @@ def guess_shares(centred: Centred, evidence: Evidence, exhaustive: bool) -> np.n
     clusters = free[:0]
     if len(free) >= 2 * _CLUSTER_SIZE:
         clusters = cluster_centres(free, min(_CLUSTERS, len(free) // _CLUSTER_SIZE))
+        # A cluster that holds an example of a domain is no unnamed topic.
+        examples = vectors[evidence.certainty * evidence.labels.any(axis=1) == 1]
+        clusters = np.delete(clusters, (examples @ clusters.T).argmax(axis=1), axis=0)
         cosines = vectors @ directions.T
         core = np.argpartition(-cosines - neighbours @ cosines, _CORE, axis=0)[:_CORE]
         directions = unit(directions + centred.trust * unit(vectors[core].mean(axis=0)))
