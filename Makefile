@@ -3,14 +3,17 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # `make test TESTS=` runs the slow tests too.
 TESTS ?= -m "not slow"
+REVIEW := We came by train. The risotto was delicious, but our waiter was rude. It cost far too much.
 
 .PHONY: demo test
 
 demo: $(VENV)/.installed
-	$(BIN)/domainlens detect examples/sample.txt
-	@echo "What it says about law:"
-	$(BIN)/domainlens summarize examples/sample.txt --domain law --words 60
-	@echo; echo "In general:"
+	$(BIN)/domainlens train detector examples/cafe.csv --domains examples/aspects.yaml \
+		--output runs/demo --overwrite
+	@echo; echo "$(REVIEW)" | $(BIN)/domainlens detect - --model runs/demo
+	@echo "What the reviews say about the service:"
+	$(BIN)/domainlens summarize examples/cafe.csv --model runs/demo --domain service --together --words 40
+	@echo; echo "A news story, in general:"
 	$(BIN)/domainlens summarize examples/sample.txt
 
 test: $(VENV)/.installed-dev
