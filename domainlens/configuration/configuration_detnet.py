@@ -28,6 +28,8 @@ class DetNetConfig(DomainLensConfig):
             Definitions carry over to other genres and languages better than trained weights do.
         prior_fading: That share falls with a document's number of sentences to this power.
         sentence_threshold, word_threshold: The cosines at which a calibrated prior crosses zero.
+        run_time_threshold: In place of `sentence_threshold`, for domains given at run time. They
+            compete for a text, so it can be lower.
         lexical: Score each word by itself, and take a sentence's vector straight from a pretrained
             encoder. Otherwise words are read in context by `word_layers` Transformer layers.
         fitted: Give a lexical model one linear scorer for documents and one for sentences, in
@@ -71,6 +73,7 @@ class DetNetConfig(DomainLensConfig):
     prior_fading: float | int = 0.5
     sentence_threshold: float | int = 0.175
     word_threshold: float | int = 0.2
+    run_time_threshold: float | int | None = None
 
     lexical: bool = False
     fitted: bool = False
@@ -92,6 +95,12 @@ class DetNetConfig(DomainLensConfig):
     @property
     def head(self) -> str:
         return "fitted" if self.fitted else "lexical" if self.lexical else "paper"
+
+    @property
+    def floor(self) -> float:
+        """The cosine at which a domain that is given at run time crosses zero."""
+        given = self.run_time_threshold
+        return self.sentence_threshold if given is None else given
 
     def validate_prior(self) -> None:
         if self.prior is not None and (self.prior == "calibrated") != self.lexical:

@@ -65,7 +65,8 @@ DETECTOR_PRESETS: dict[str, Preset] = {
     | {
         "encoder_name": "sentence-transformers/all-MiniLM-L6-v2",
         "english_only": True,
-        "sentence_threshold": 0.165,
+        "sentence_threshold": 0.2,
+        "run_time_threshold": 0.165,
         "word_threshold": 0.14,
         "correction_size": 16,
         "max_sentences": 12,
@@ -136,7 +137,7 @@ _FITTING_SETTINGS = {
     *("seed", "max_sentences", "validations", "mixed_precision"),
     *("word_encoder", "embedding_size", "english_only", "language", "name_templates"),
     *("encoder_name", "encoder_revision", "encoder_layers", "encoder_pooling"),
-    *("encoder_prefix_ids", "sentence_threshold", "word_threshold"),
+    *("encoder_prefix_ids", "sentence_threshold", "word_threshold", "run_time_threshold"),
 }
 # What fitting changes in a lexical preset.
 FITTING: Preset = {"fitted": True, "upward_gate_scale": 0.0, "lead_bias": 0.5}

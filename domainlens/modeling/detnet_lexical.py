@@ -105,7 +105,8 @@ class LexicalHead(PaperHead):
         # In training, the trained scores would only learn to cancel them.
         if self.config.prior is None or self.net.training:
             return scores
-        prior = self._pooled_prior(encoded, text, self._own_definitions())
+        threshold = self.config.sentence_threshold
+        prior = _pooled_prior(encoded, text, self._own_definitions(), threshold)
         fading = lengths.clamp(min=1) ** -float(self.config.prior_fading)
         share = (self.config.prior_share * fading)[:, None].to(scores.documents)
         return Scores(
@@ -119,7 +120,7 @@ class LexicalHead(PaperHead):
     ) -> Scores:
         states = encoded.word_states
         words = None if states is None else self._word_prior(states, definitions)
-        return replace(self._pooled_prior(encoded, text, definitions), words=words)
+        return replace(_pooled_prior(encoded, text, definitions, self.config.floor), words=words)
 
     def whole_word_scores(
         self,
@@ -136,16 +137,6 @@ class LexicalHead(PaperHead):
             return self._word_scores(whole)
         return self._word_prior(whole, definitions)
 
-    def _pooled_prior(
-        self, encoded: DetNetModelOutput, text: PackedText, definitions: Tensor
-    ) -> Scores:
-        """Vectors are pooled before they are scored: a topic is often clear only over the whole."""
-        sentences, threshold = encoded.sentence_vectors, self.config.sentence_threshold
-        documents = weighted_sum(sentences, encoded.sentence_salience, text.document_lengths)
-        return Scores(
-            *(calibrated_prior(v, definitions, threshold) for v in (documents, sentences))
-        )
-
     def _add_prior(self) -> None:
         shape = len(self.config.domains), self.config.embedding_size
         self.net.register_buffer("definition_vectors", torch.zeros(shape))
@@ -155,6 +146,15 @@ class LexicalHead(PaperHead):
 
     def _own_definitions(self) -> Tensor:
         return self.net.definition_vectors
+
+
+def _pooled_prior(
+    encoded: DetNetModelOutput, text: PackedText, definitions: Tensor, threshold: float
+) -> Scores:
+    """Vectors are pooled before they are scored: a topic is often clear only over the whole."""
+    sentences = encoded.sentence_vectors
+    documents = weighted_sum(sentences, encoded.sentence_salience, text.document_lengths)
+    return Scores(*(calibrated_prior(v, definitions, threshold) for v in (documents, sentences)))
 
 
 def sentence_means(word_encoder: PretrainedEncoder, text: PackedText) -> Tensor:

@@ -39,6 +39,8 @@ def descend_detector(
     if (weight := settings.positive_weight) is not None:
         mean, counts = fmean(found.counts.values()), found.counts
         fields["positive_weights"] = [weight * (mean / counts[d]) ** 0.5 for d in fields["domains"]]
+    if found.has_none:
+        fields.setdefault("always_labelled", [])
     run = Run(delivery, settings)
 
     with run.accelerator.main_process_first():

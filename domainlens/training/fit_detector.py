@@ -1,6 +1,7 @@
 """Make a detector by fitting: read a sample, fit it, measure it, and say what it learnt."""
 
 import logging
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,11 +11,13 @@ import torch
 
 from ..checkpoints import checkpoint
 from ..configuration.presets import FITTING
+from ..errors import DomainLensWarning
 from ..io.columns import Row
 from ..metrics.f1 import mean_macro_f1
 from ..pipelines.domain_detection import DomainDetectionPipeline
 from ..pipelines.predictions import split
 from ..processing.document import Document
+from ..processing.language import is_foreign
 from ..selection.labels import LabelRule
 from .bases import borrowed_base, new_base
 from .delivery import Delivery, TrainingResult
@@ -30,6 +33,7 @@ logger = logging.getLogger(__name__)
 
 # A score on fewer labelled texts than this would mean nothing.
 _FEWEST_TO_SCORE = 8
+_TEXTS_FOR_LANGUAGE = 50
 # What was learnt is told from the texts that hold this many sentences.
 _SENTENCES_LOOKED_AT = 20_000
 
@@ -50,6 +54,9 @@ def fit_detector(
     longest = recipe.overrides.get("max_sentences")
     texts = read_sample(rows, found.ranks, limits, longest, fields.get("language"))
     sample = _encoded(texts, fields, recipe)
+    if sample.model.config.english_only and _is_foreign(texts):
+        message = "This preset reads English only, and the text is not. Use --preset multilingual."
+        warnings.warn(message, DomainLensWarning, stacklevel=2)
     asked = {name: fields[name] for name in ("domains", "definitions")}
     lessons = teacher.prepare(texts, asked, exhaustive, precision) if teacher else None
 
@@ -87,6 +94,10 @@ def _encoded(texts: list[Text], fields: dict[str, Any], recipe: Recipe) -> Encod
     base = borrowed_base(checkpoint(f"detnet-{recipe.preset}"))
     own = {name: value for name, value in fields.items() if name in recipe.overrides}
     return EncodedSample(texts, base, fields | base.fields | own, precision)
+
+
+def _is_foreign(texts: list[Text]) -> bool:
+    return is_foreign(" ".join(text.sentences[0] for text in texts[:_TEXTS_FOR_LANGUAGE]))
 
 
 def _labelled(sample: EncodedSample, chosen: Sequence[int]) -> list[Labelled]:

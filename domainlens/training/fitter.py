@@ -61,7 +61,7 @@ def fit_scorers(
     if part is not None:
         cosines = unit(features.vectors - part.centre) @ unit(part.vector_weights.T).T
         agreement = coherence(cosines, lengths[:count])
-    unfitted = names_alone(sample.names, config.sentence_threshold, config.num_terms)
+    unfitted = names_alone(sample.names, config.floor, config.num_terms)
     _load(model.document_scorer, whole or part or unfitted)
     _load(model.sentence_scorer, part or whole or unfitted)
     model.definition_vectors.copy_(torch.from_numpy((part or whole or unfitted).directions))

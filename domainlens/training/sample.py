@@ -41,11 +41,13 @@ class Survey:
     Attributes:
         counts: How many rows have each label, on the whole or on a sentence.
         has_others: Whether any row or sentence may be in none of the domains that are labelled.
+        has_none: Whether any row is labelled "none of these".
         ranks: For each row, a random number. The lowest are read first.
     """
 
     counts: Counter[str] = field(default_factory=Counter)
     has_others: bool = False
+    has_none: bool = False
     ranks: list[float] = field(default_factory=list)
 
 
@@ -67,6 +69,7 @@ def survey(rows: Iterable[Row], seed: int) -> Survey:
     for row in rows:
         names, rank = labels_in(row), rng.random()
         found.counts.update(names)
+        found.has_none |= row["labels"] == []
         found.has_others |= not all(row["sentence_labels"] or [names])
         if any(found.counts[name] <= _ALWAYS_READ for name in names):
             rank -= 1

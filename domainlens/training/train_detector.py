@@ -86,6 +86,8 @@ def train_detector(
     rows = read(data, needs_labels=bool(descent))
     found = survey(rows, settings.seed)
     _check_labels(rows, found.counts, given, labels_column)
+    if exhaustive and found.has_none:
+        raise InputError("Some rows are labelled none of these, so leave out --exhaustive.")
     fields |= _domain_fields(found.counts, given)
     if len(fields["domains"]) < 2 and (exhaustive or descent or not found.has_others):
         raise InputError(

@@ -108,7 +108,7 @@ def _hub_encoder(config: DomainLensConfig) -> WordSource:
 
 
 def _bundled_table(config: DomainLensConfig) -> WordSource:
-    folder = checkpoint("detnet-fast")
+    folder = checkpoint("detnet-topics")
     model = AutoModel.from_pretrained(folder)
     table = model.get_word_encoder().table()[:, : config.embedding_size]
     shared = ("vocab_size", "encoder_name", "encoder_revision", "english_only")

@@ -126,3 +126,10 @@ def test_the_multilingual_model_reads_chinese(text):
         (1, []),
     ]
     assert detect(text, domains=["医学", "体育"])["sentences"][0]["labels"] == ["医学"]
+
+
+def test_the_bundled_topics():
+    detect = pipeline("domain-detection", model=domainlens.checkpoint("detnet-topics"))
+    texts = [SPORT, COOKING, "Heavy snow and frost are forecast.", "Please reset my alarm."]
+    assert [one["labels"] for one in detect(texts)] == [["sport"], ["lifestyle"], ["weather"], []]
+    assert len(detect.model.config.domains) == 17

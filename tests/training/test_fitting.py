@@ -137,10 +137,11 @@ def test_too_little_text_gives_the_names_own_model(tmp_path, caplog, detect):
     [
         (texts(), [*NAMES, "income tax"], "Nothing is labelled 'income tax'"),
         (texts(60, ["sea"]), ["the sea", "income tax"], "Nearly everything.*'the sea'"),
+        ([{"text": "Das Schiff ist nicht mit der Kuh auf dem Mond."}] * 5, NAMES, "English only"),
         (texts(), ["farm", "farms", "sea", "space"], "same texts: 'farm' and 'farms'"),
     ],
 )
-def test_a_doubtful_domain_is_pointed_out(tmp_path, rows, domains, warning):
+def test_what_is_doubtful_is_pointed_out(tmp_path, rows, domains, warning):
     with pytest.warns(DomainLensWarning) as caught:
         train_detector(rows, tmp_path, domains=domains, exhaustive=True)
     assert any(re.search(warning, str(one.message)) for one in caught)

@@ -147,6 +147,7 @@ def test_names_are_kept_as_written_and_near_twins_are_merged(tmp_path, caplog):
         (few(), {"validation": few(("x", "y", "z"))}, "match no domain.*x, y, z"),
         (few(), {"teacher": "fast", "epochs": 2}, "epochs needs gradient descent"),
         (few(), {"teacher": "./nowhere"}, "teacher './nowhere'"),
+        ([*few(), {"text": "Hi.", "labels": "-"}], {"exhaustive": True}, "none of these"),
         (few(), {"preset": "slow"}, "fast, accurate"),
         (few(), {"epoch": 3}, "'epoch'.*epochs"),
         (few(), {"trackers": ["abacus"]}, "'abacus' is not installed"),
