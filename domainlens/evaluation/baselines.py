@@ -55,6 +55,7 @@ class LabeledLda:
 
     Attributes:
         counts: [vocabulary, domains], how often each word was assigned to each domain.
+        sizes: [domains], how many words were.
     """
 
     def __init__(self, rows: Iterable[Row], iterations: int = 100, seed: int = 0) -> None:
@@ -72,6 +73,7 @@ class LabeledLda:
         self.vocabulary = {word: row for row, word in enumerate(model.used_vocabs)}
         weights = [model.get_topic_word_dist(topic, normalize=False) for topic in range(model.k)]
         self.counts = (np.array(weights, np.float64).T - self.prior).round().clip(min=0)
+        self.sizes = self.counts.sum(axis=0)
 
     def word_scores(self, words: Iterable[str]) -> np.ndarray:
         """[words, domains] by Eq. 17 of Xu and Lapata (2019). An unknown word favours no domain."""
@@ -81,12 +83,17 @@ class LabeledLda:
 
     def scores(self, texts: Iterable[str]) -> np.ndarray:
         """[texts, domains], the expected share of each text's words that each domain generated."""
-        shares = [self.word_scores(terms(text) or [""]).mean(axis=0) for text in texts]
-        return np.array(shares).reshape(-1, len(self.domains))
+        return np.array([self._shares(text) for text in texts]).reshape(-1, len(self.domains))
 
     def predict(self, texts: Iterable[str]) -> list[list[str]]:
         """The domains that generated most of a text, or else the best."""
         return choose_labels(self.scores(texts), self.domains, threshold=0.5)
+
+    def _shares(self, text: str) -> np.ndarray:
+        """As if all domains were of one size: Eq. 17 gives every common word to the largest."""
+        known = [word for word in terms(text) if word in self.vocabulary]
+        weights = self.word_scores(known or [""]) / self.sizes
+        return (weights / weights.sum(axis=1, keepdims=True)).mean(axis=0)
 
 
 def _training_set(rows: Iterable[Row]) -> tuple[list[str], list[list[str]], list[str]]:

@@ -1,6 +1,8 @@
 """The corpora, the systems and the scoring that the DetNet experiments share."""
 
+import sys
 from functools import cache, partial
+from pathlib import Path
 
 import numpy as np
 
@@ -8,17 +10,21 @@ import domainlens
 from domainlens.configuration.default_domains import DEFAULT_DOMAINS
 from domainlens.configuration.presets import DETECTOR_PRESETS
 from domainlens.evaluation.baselines import LabeledLda, Major, TfidfSvm
-from domainlens.evaluation.experiment import (
+from domainlens.metrics.significance import approximate_randomization
+from domainlens.pipelines.loading import load_pipeline
+
+sys.path.append(str(Path(__file__).parents[1]))
+
+from paper_tools.experiment import (
     print_table,
     read_split,
     remembered,
     seeds_of,
+    size_overrides,
     split_files,
     trained,
 )
-from domainlens.evaluation.intervals import across_seeds, label_counts, seed_mean
-from domainlens.metrics.significance import approximate_randomization
-from domainlens.pipelines.loading import load_pipeline
+from paper_tools.intervals import across_seeds, label_counts, seed_mean
 
 BASELINES = {"Major": Major, "L-LDA": LabeledLda, "TF-IDF + SVM": TfidfSvm}
 NETWORKS = {
@@ -37,21 +43,7 @@ CLAIMED_GAPS = [
     ("DetNet*", "DetNet-2H"),
 ]
 
-PAPER_SENTENCES, SMALL_SENTENCES = 100, 6
-SMALL = {
-    "embedding_size": 128,
-    "hidden_size": 32,
-    "intermediate_size": 64,
-    "num_attention_heads": 2,
-    "word_layers": 1,
-    "sentence_layers": 1,
-    "vocab_size": 15_000,
-    "batch_size": 64,
-    "learning_rate": 3e-3,
-    "epochs": 6,
-    "min_steps": 200,
-    "validations": 4,
-}
+PAPER_SENTENCES = 100
 # The default definitions, translated.
 CHINESE_DOMAINS = {
     "business": "公司、贸易与金钱。涉及银行、投资者、产业、就业、价格、利润和经济。",
@@ -65,16 +57,19 @@ CHINESE_DOMAINS = {
 
 
 class Corpus:
-    """One language's documents, and the systems trained on them."""
+    """One folder's documents, and the systems trained on them."""
 
     def __init__(self, options, language, folder):
-        self.language, self.folder, self.small = language, folder, options.small
+        self.language, self.folder = language, folder
+        self.overrides = size_overrides(options, Path(__file__).parent)
         self.seeds = seeds_of(options)
-        self.runs = options.runs / "detnet" / language
+        self.runs = options.runs / "detnet" / folder.name
         self.baseline = cache(lambda system: BASELINES[system](self.documents("train")))
 
     def documents(self, split):
-        return read_split(self.folder, split, SMALL_SENTENCES if self.small else PAPER_SENTENCES)
+        """With the labels of whole documents, and never those of their sentences."""
+        rows = read_split(self.folder, split, self.overrides.get("max_sentences", PAPER_SENTENCES))
+        return [{name: row[name] for name in ("text", "sentences", "labels")} for row in rows]
 
     def synthetic(self):
         """The test documents of Algorithm 1, wherever they were built."""
@@ -88,12 +83,16 @@ class Corpus:
 
     def model(self, system, seed):
         rows, preset = self.documents("train"), NETWORKS[system]
-        recipe = DETECTOR_PRESETS[preset] | (SMALL if self.small else {}) | {"seed": seed}
+        recipe = DETECTOR_PRESETS[preset] | self.overrides | {"seed": seed}
         labels = {label for row in rows for label in row["labels"]}
         if recipe.get("prior") and labels <= DEFAULT_DOMAINS.keys():
             known = CHINESE_DOMAINS if self.language == "zh" else DEFAULT_DOMAINS
             recipe["domains"] = {name: known[name] for name in labels}
-        validation = self.documents("validation")
+        validation = None
+        if split_files(self.folder, "validation"):
+            validation = self.documents("validation")
+        else:
+            recipe["validations"] = 0
         return trained(domainlens.train_detector, self.runs, rows, validation, preset, recipe)
 
     def predictions(self, system, seed, rows):
@@ -112,7 +111,7 @@ class Corpus:
                     "labels": one["labels"],
                     "sentence_labels": [s["labels"] for s in one["sentences"]],
                 }
-                for one in self.pipeline(system, seed)(rows)
+                for one in self.pipeline(system, seed)(rows, threshold=0)  # The paper's rule.
             ]
 
         if system in NETWORKS:

@@ -6,8 +6,9 @@ from pathlib import Path
 from detnet_setup import corpora
 from matplotlib.figure import Figure
 
-from domainlens.evaluation.experiment import experiment_parser, print_table, save_figure
 from domainlens.io.display import PALETTE
+
+from paper_tools.experiment import experiment_parser, print_table, save_figure
 
 LINE, FONT_SIZE = 110, 9.6  # In characters, and in points.
 

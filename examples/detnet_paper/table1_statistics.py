@@ -1,11 +1,12 @@
-"""DetNet's Table 1: the size of each corpus. Documents are counted whole, with --small too."""
+"""DetNet's Table 1: the size of each corpus. Documents are counted whole, at any size."""
 
 from statistics import fmean
 
 from detnet_setup import corpora
 
-from domainlens.evaluation.experiment import experiment_parser, print_table, read_split
 from domainlens.processing.words import terms
+
+from paper_tools.experiment import experiment_parser, print_table, read_split
 
 
 def statistics(corpus):

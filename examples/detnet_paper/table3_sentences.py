@@ -4,9 +4,10 @@ from statistics import fmean
 
 from detnet_setup import SYSTEMS, corpora, print_comparison
 
-from domainlens.evaluation.experiment import experiment_parser, print_table, read_split
-from domainlens.evaluation.intervals import macro_f1
 from domainlens.metrics.f1 import label_scores
+
+from paper_tools.experiment import experiment_parser, print_table, read_split
+from paper_tools.intervals import macro_f1
 
 LANGUAGES = {"sib200-en": "en", "sib200-zh": "zh", "cap-sotu": "en"}
 

@@ -5,12 +5,13 @@ from pathlib import Path
 import numpy as np
 from detnet_setup import BASELINES, SYSTEMS, corpora, print_comparison
 
-from domainlens.evaluation.experiment import experiment_parser
-from domainlens.evaluation.word_f1 import word_counts, word_f1
 from domainlens.io.tables import read_table
 from domainlens.processing.document import as_document
 from domainlens.processing.words import terms, word_spans
 from domainlens.selection.labels import choose_labels
+
+from paper_tools.experiment import experiment_parser
+from paper_tools.word_f1 import word_counts, word_f1
 
 
 def marked_labels(row):
@@ -32,7 +33,7 @@ def predicted_labels(corpus, system, seed, rows):
     """For each document, the labels of each word."""
     detect = None if system in BASELINES else corpus.pipeline(system, seed)
     if detect and detect.model.config.instances == "words":
-        results = detect(rows, level="word")
+        results = detect(rows, level="word", threshold=0)
         return [[w["labels"] for s in one["sentences"] for w in s["words"]] for one in results]
     documents = []
     for row, found in zip(rows, corpus.predictions(system, seed, rows), strict=True):

@@ -5,8 +5,9 @@ import torch
 from detnet_setup import corpora
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from domainlens.evaluation.experiment import experiment_parser, print_table
 from domainlens.processing.words import terms, word_spans
+
+from paper_tools.experiment import experiment_parser, print_table
 
 WORDS = 15
 

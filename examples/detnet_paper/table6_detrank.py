@@ -10,8 +10,9 @@ import numpy as np
 from detnet_setup import corpora, gap
 
 from domainlens.errors import DomainLensWarning
-from domainlens.evaluation.experiment import experiment_parser, print_table, remembered
-from domainlens.evaluation.intervals import across_seeds
+
+from paper_tools.experiment import experiment_parser, print_table, remembered
+from paper_tools.intervals import across_seeds
 
 
 def every_sentence(rows, domain):

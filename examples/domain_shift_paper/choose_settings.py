@@ -7,8 +7,8 @@ training sources, and on that one.
 import numpy as np
 from shift_setup import MULTISUM_LENGTH, Study, only, scores, shift_parser
 
-from domainlens.evaluation.experiment import print_table
-from domainlens.evaluation.intervals import across_seeds
+from paper_tools.experiment import print_table
+from paper_tools.intervals import across_seeds
 
 SEARCH = [
     ("paper-tag", "unknown_tag_rate", [0.1, 0.2, 0.5], {}),

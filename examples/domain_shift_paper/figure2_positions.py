@@ -4,8 +4,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from shift_setup import MULTISUM_LENGTH, Study, by_source, choices, mean, shift_parser
 
-from domainlens.evaluation.experiment import print_table, save_figure
 from domainlens.selection.oracle import greedy_oracle
+
+from paper_tools.experiment import print_table, save_figure
 
 options = shift_parser(__doc__).parse_args()
 study = Study(options)

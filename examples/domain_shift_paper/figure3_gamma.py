@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 from shift_setup import Study, mean, scores, shift_parser
 
-from domainlens.evaluation.experiment import print_table, save_figure
+from paper_tools.experiment import print_table, save_figure
 
 options = shift_parser(__doc__).parse_args()
 study = Study(options)

@@ -1,45 +1,32 @@
 """The corpora, the summarizers and the scoring that the domain-shift experiments share."""
 
+import sys
 from functools import partial
+from pathlib import Path
 
 import numpy as np
+import torch
 
 import domainlens
 from domainlens.configuration.presets import SUMMARIZER_PRESETS
-from domainlens.evaluation.experiment import (
+from domainlens.metrics.rouge import rouge
+from domainlens.pipelines.loading import load_pipeline
+
+sys.path.append(str(Path(__file__).parents[1]))
+
+from paper_tools.experiment import (
     experiment_parser,
     read_split,
     remembered,
-    sample,
     seeds_of,
+    size_overrides,
     trained,
 )
-from domainlens.evaluation.intervals import across_seeds
-from domainlens.metrics.rouge import rouge
-from domainlens.pipelines.loading import load_pipeline
-from domainlens.processing.document import as_document
-from domainlens.selection.eligibility import by_preference, eligible_sentences
+from paper_tools.intervals import across_seeds
 
 # The length of a summary, in sentences.
 MULTISUM_LENGTH, CNNDM_LENGTH = 2, 3
-
-SMALL_SENTENCES, SMALL_VALIDATION = 12, 400
-SMALL = {
-    "embedding_size": 32,
-    "hidden_size": 32,
-    "intermediate_size": 64,
-    "num_attention_heads": 2,
-    "num_filters": 16,
-    "sentence_layers": 1,
-    "vocab_size": 8000,
-    "learning_rate": 3e-3,
-    "epochs": 1,
-    "min_steps": 120,
-    "validations": 3,
-}
-SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-# With --small, BERT is compared with the others on this many documents of each kind.
-BERT_TRAIN, BERT_VALIDATION, BERT_TEST = 1000, 100, 300
+BATCH_SIZE = 64
 
 
 def shift_parser(description):
@@ -54,11 +41,12 @@ class Study:
         built = options.data / "multisum"
         self.multisum = built if built.is_dir() else options.data / "publications"
         self.cnndm = options.data / "cnndm"
+        self.overrides = size_overrides(options, Path(__file__).parent)
         self.seeds = seeds_of(options)
         self.lead = [None] * len(self.seeds)
 
     def read(self, corpus, split):
-        return read_split(corpus, split, SMALL_SENTENCES if self.options.small else None)
+        return read_split(corpus, split, self.overrides.get("max_sentences"))
 
     def seen(self, split):
         """The training sources, less the Daily Mail, which the cross-dataset test holds."""
@@ -76,40 +64,32 @@ class Study:
 
     def system(self, preset, rows, validation, **overrides):
         """A model for each seed."""
-        options = self.options
-        recipe = SUMMARIZER_PRESETS[preset] | (SMALL if options.small else {}) | overrides
-        if "encoder_name" in recipe and (options.encoder or options.small):
-            recipe["encoder_name"] = options.encoder or SMALL_ENCODER
-        validation = sample(validation, SMALL_VALIDATION if options.small else None)
+        recipe = SUMMARIZER_PRESETS[preset] | self.overrides | overrides
+        if "encoder_name" in recipe and self.options.encoder:
+            recipe["encoder_name"] = self.options.encoder
         train = partial(trained, domainlens.train_summarizer, self.runs, rows, validation, preset)
         return [train(recipe | {"seed": seed}) for seed in self.seeds]
 
-    def panels(self, systems, rows, validation):
-        """Yield a title, each system's models, and how many test documents to use.
-
-        With --small, BERT can read only a sample, so all systems are trained again on that.
-        """
-        if not self.options.small:
-            yield "", {name: self.system(p, rows, validation) for name, p in systems.items()}, None
-            return
-        plain = {name: preset for name, preset in systems.items() if "bert" not in preset}
-        yield "", {name: self.system(p, rows, validation) for name, p in plain.items()}, None
-        few = sample(rows, BERT_TRAIN), sample(validation, BERT_VALIDATION)
-        models = {name: self.system(preset, *few) for name, preset in systems.items()}
-        yield f", trained on {len(few[0]):,} documents", models, BERT_TEST
-
 
 def choices(model, rows, length):
-    """The indices of each document's summary. The model `None` is Lead."""
-    if model is None:  # It passes over the same captions and fragments as the pipeline does.
-        tiers = (by_preference(one, eligible_sentences(one)) for one in map(as_document, rows))
-        return [sorted([index for tier in one for index in tier][:length]) for one in tiers]
+    """The indices of each document's summary. The model `None` is Lead.
 
-    def summarize():
-        results = load_pipeline("extractive-summarization", str(model))(rows, num_sentences=length)
-        return [[sentence["index"] for sentence in result["sentences"]] for result in results]
+    As in the paper, these are the sentences that score highest, with none of the pipeline's rules.
+    """
+    if model is None:
+        return [range(len(row["sentences"]))[:length] for row in rows]
 
-    return remembered(model / "choices", [rows, length], summarize)
+    @torch.no_grad()
+    def best_sentences():
+        summarizer, best = load_pipeline("extractive-summarization", str(model)), []
+        for start in range(0, len(rows), BATCH_SIZE):
+            inputs = summarizer.processor(rows[start : start + BATCH_SIZE]).to(summarizer.device)
+            logits = summarizer.model(**inputs).logits.cpu()
+            for one in logits.split(inputs["document_lengths"].tolist()):
+                best.append(sorted(one.argsort(descending=True)[:length].tolist()))
+        return best
+
+    return remembered(model / "choices", [rows, length], best_sentences)
 
 
 def rouge_of(chosen, rows):

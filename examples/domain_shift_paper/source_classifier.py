@@ -4,8 +4,9 @@ import numpy as np
 from shift_setup import Study, by_source, shift_parser
 
 from domainlens.evaluation.baselines import Major, TfidfSvm
-from domainlens.evaluation.experiment import print_table, remembered
-from domainlens.evaluation.intervals import bootstrap
+
+from paper_tools.experiment import print_table, remembered
+from paper_tools.intervals import bootstrap
 
 study = Study(shift_parser(__doc__).parse_args())
 train, test = (study.read(study.multisum, split) for split in ("train", "test"))

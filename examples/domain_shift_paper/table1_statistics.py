@@ -3,12 +3,13 @@
 from collections import Counter
 
 import numpy as np
-from shift_setup import MULTISUM_LENGTH, Study, only, rouge_of, shift_parser
+from shift_setup import MULTISUM_LENGTH, Study, choices, only, rouge_of, shift_parser
 
-from domainlens.evaluation.experiment import print_table, read_split, split_files
-from domainlens.evaluation.intervals import bootstrap
 from domainlens.metrics.fragments import fragment_statistics
 from domainlens.selection.oracle import greedy_oracle
+
+from paper_tools.experiment import print_table, read_split, split_files
+from paper_tools.intervals import bootstrap
 
 
 def rouge_cell(scores):
@@ -30,7 +31,7 @@ for suffix in ("", "-unseen"):
         rows = only(source, read_split(corpus, splits[-1]))
         fragments = [fragment_statistics(" ".join(r["sentences"]), r["summary"]) for r in rows]
         measures = np.mean([list(one.values()) for one in fragments], axis=0)
-        lead = rouge_of([range(len(r["sentences"]))[:MULTISUM_LENGTH] for r in rows], rows)
+        lead = rouge_of(choices(None, rows, MULTISUM_LENGTH), rows)
         oracle = rouge_of([greedy_oracle(r["sentences"], r["summary"]) for r in rows], rows)
         table.append(
             [

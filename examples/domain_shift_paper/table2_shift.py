@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from shift_setup import MULTISUM_LENGTH, Study, by_source, mean, only, scores, shift_parser
 
-from domainlens.evaluation.experiment import print_table, save_figure, split_files
-from domainlens.evaluation.intervals import across_seeds
+from paper_tools.experiment import print_table, save_figure, split_files
+from paper_tools.intervals import across_seeds
 
 options = shift_parser(__doc__).parse_args()
 study = Study(options)

@@ -3,8 +3,8 @@
 import numpy as np
 from shift_setup import Study, by_source, mean, scores, shift_parser
 
-from domainlens.evaluation.experiment import print_table, sample
-from domainlens.evaluation.intervals import across_seeds
+from paper_tools.experiment import print_table
+from paper_tools.intervals import across_seeds
 
 SYSTEMS = {"Basic": "paper-basic", "BERT": "paper-bert", "Tag": "paper-tag", "Meta": "paper-meta"}
 
@@ -18,7 +18,7 @@ def change_in_delta_r(inside, outside):
     return delta_r(inside[:, 0], outside[:, 0]) - delta_r(inside[:, 1], outside[:, 1])
 
 
-def report(title, models, settings):
+def report(models, settings):
     table, gains, results = [], [], {}
     for setting, (rows, length) in settings.items():
         found = {name: scores(model, rows, length)[..., 0] for name, model in models.items()}
@@ -32,7 +32,7 @@ def report(title, models, settings):
     table.append(["**ΔR**", *(f"{delta:.2f}" for delta in deltas)])
     paired = [[np.stack([one[n], one["Basic"]], axis=2) for one in both] for n in others(models)]
     gains.append(["ΔR", *(f"{across_seeds(change_in_delta_r, *one):+.2f}" for one in paired)])
-    print_table(f"Table 3: ROUGE-1{title}", ["", *models], table)
+    print_table("Table 3: ROUGE-1", ["", *models], table)
     print_table("Against Basic", ["", *others(models)], gains)
 
 
@@ -41,6 +41,6 @@ def others(systems):
 
 
 study = Study(shift_parser(__doc__).parse_args())
-for title, models, size in study.panels(SYSTEMS, study.seen("train"), study.seen("validation")):
-    tests = {name: (sample(rows, size), n) for name, (rows, n) in study.settings().items()}
-    report(title, {"Lead": study.lead} | models, tests)
+data = study.seen("train"), study.seen("validation")
+models = {name: study.system(preset, *data) for name, preset in SYSTEMS.items()}
+report({"Lead": study.lead} | models, study.settings())

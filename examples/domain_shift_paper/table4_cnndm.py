@@ -2,7 +2,7 @@
 
 from shift_setup import CNNDM_LENGTH, Study, mean, scores, shift_parser
 
-from domainlens.evaluation.experiment import print_table, sample
+from paper_tools.experiment import print_table
 
 SYSTEMS = {
     "Basic": "paper-basic",
@@ -11,24 +11,20 @@ SYSTEMS = {
     "BERT": "paper-bert",
     "BERT + Tag": "paper-bert-tag",
 }
-SMALL_TRAIN = 6000
 
-options = shift_parser(__doc__).parse_args()
-study = Study(options)
+study = Study(shift_parser(__doc__).parse_args())
 train, validation, test = (study.read(study.cnndm, s) for s in ("train", "validation", "test"))
-train = sample(train, SMALL_TRAIN if options.small else None)
-for title, models, size in study.panels(SYSTEMS, train, validation):
-    rows = sample(test, size)
-    results = {
-        name: scores(m, rows, CNNDM_LENGTH) for name, m in ({"Lead-3": study.lead} | models).items()
-    }
-    table = [
-        [
-            name,
-            f"{mean(one[..., 0]):.2f}",
-            *(f"{value:.2f}" for value in one.mean(axis=(0, 1))[1:]),
-            "" if name == "Basic" else f"{mean((one - results['Basic'])[..., 0]):+.2f}",
-        ]
-        for name, one in results.items()
+models = {name: study.system(preset, train, validation) for name, preset in SYSTEMS.items()}
+results = {
+    name: scores(one, test, CNNDM_LENGTH) for name, one in ({"Lead-3": study.lead} | models).items()
+}
+table = [
+    [
+        name,
+        f"{mean(one[..., 0]):.2f}",
+        *(f"{value:.2f}" for value in one.mean(axis=(0, 1))[1:]),
+        "" if name == "Basic" else f"{mean((one - results['Basic'])[..., 0]):+.2f}",
     ]
-    print_table(f"Table 4{title}", ["system", "R-1", "R-2", "R-L", "R-1 against Basic"], table)
+    for name, one in results.items()
+]
+print_table("Table 4", ["system", "R-1", "R-2", "R-L", "R-1 against Basic"], table)

@@ -41,6 +41,13 @@ def test_word_scores_follow_equation_17():
     np.testing.assert_allclose(scores, [2.5 / 3, 0.5, 0.5])
 
 
+def test_common_words_do_not_hand_a_text_to_the_largest_domain():
+    rows = [{"text": "the cow", "labels": ["farm"]}] * 20 + [
+        {"text": "the ship", "labels": ["sea"]}
+    ]
+    assert LabeledLda(rows).predict(["the the the ship"]) == [["sea"]]
+
+
 @pytest.mark.parametrize("baseline", [Major, TfidfSvm, LabeledLda])
 def test_one_domain_is_refused(baseline):
     with pytest.raises(InputError, match="two domains"):

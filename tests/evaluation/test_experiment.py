@@ -5,7 +5,8 @@ from toys import labelled_documents
 
 from domainlens.datasets_scripts.synthetic import Synthetic
 from domainlens.errors import InputError
-from domainlens.evaluation.experiment import read_split, remembered
+
+from paper_tools.experiment import read_split, remembered
 
 
 def test_a_split_is_all_of_its_own_files(tmp_path):

@@ -6,14 +6,15 @@ from scipy import stats
 from sklearn.metrics import f1_score
 
 from domainlens.errors import InputError
-from domainlens.evaluation.intervals import (
+
+from paper_tools.intervals import (
     Interval,
     across_seeds,
     bootstrap,
     label_counts,
     macro_f1,
 )
-from domainlens.evaluation.word_f1 import word_counts, word_f1
+from paper_tools.word_f1 import word_counts, word_f1
 
 
 def test_the_interval_agrees_with_scipy():

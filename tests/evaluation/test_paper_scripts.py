@@ -1,7 +1,7 @@
-import importlib
 import json
 import runpy
 import sys
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -39,6 +39,9 @@ def write_corpora(data):
         for part in (sentences[::2], sentences[1::2])
     ]
     write(data / "wiki-en/test-sentences", mixed)
+    for split in ("train", "test"):
+        rows = [row | {"labels": sorted({*chain(*row["sentence_labels"])})} for row in mixed]
+        write(data / "passages/toy" / split, rows)
     span = {"start": 15, "end": 20, "labels": ["sea"]}
     write(data / "words", [{"text": "Cow. Rocket.\n\n Whale.", "spans": [span]}])
 
@@ -46,11 +49,8 @@ def write_corpora(data):
 @pytest.mark.slow
 def test_every_script_runs_and_reuses_its_runs(tmp_path, monkeypatch, capsys, tiny_encoder):
     write_corpora(data := tmp_path / "data")
-    for folder, module in (("detnet_paper", "detnet_setup"), ("domain_shift_paper", "shift_setup")):
+    for folder in ("detnet_paper", "domain_shift_paper"):
         monkeypatch.syspath_prepend(EXAMPLES / folder)
-        small = importlib.import_module(module).SMALL
-        for name, value in {"epochs": 1, "min_steps": 0, "validations": 1}.items():
-            monkeypatch.setitem(small, name, value)
 
     def run(script, *flags):
         arguments = ["--data", data, "--runs", tmp_path / "runs", "--small", *flags]

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from scipy import stats
 
-from ..errors import InputError
+from domainlens.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -8,24 +8,37 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from random import Random
 from typing import Any
 
-from ..errors import InputError
-from ..io.columns import Row
-from ..io.tables import is_table, read_table
-from ..processing.document import as_document
-from ..whole_files import writing_whole
+from domainlens.errors import InputError
+from domainlens.io.columns import Row
+from domainlens.io.tables import is_table, read_table
+from domainlens.processing.document import as_document
+from domainlens.whole_files import writing_whole
+
+SIZES = {
+    "small": "tiny models on the openings of documents, to try a script out",
+    "medium": "what two cores can train in about an hour a run",
+}
 
 
 def experiment_parser(description: str | None) -> ArgumentParser:
     parser = ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, required=True, help="a folder of corpora")
     parser.add_argument("--runs", type=Path, default=Path("runs"), help="where results are kept")
-    parser.add_argument("--small", action="store_true", help="narrow models, short documents")
+    sizes = parser.add_mutually_exclusive_group()
+    for size, meaning in SIZES.items():
+        sizes.add_argument(f"--{size}", dest="size", action="store_const", const=size, help=meaning)
     parser.add_argument("--seed", type=int, default=0, help="of the networks' training")
     parser.add_argument("--seeds", type=int, default=1, help="average this many, from --seed up")
     return parser
+
+
+def size_overrides(options: Namespace, folder: Path) -> dict[str, Any]:
+    """What `--small` or `--medium` changes in the presets: the JSON file of that name."""
+    if options.size is None:
+        return {}
+    return json.loads((folder / f"{options.size}.json").read_text(encoding="utf-8"))
 
 
 def seeds_of(options: Namespace) -> range:
@@ -58,16 +71,8 @@ def _read(files: tuple[Path, ...], max_sentences: int | None) -> list[Row]:
     return rows
 
 
-def sample(rows: list[Row], size: int | None) -> list[Row]:
-    """At most `size` rows, the same ones every time."""
-    return rows if size is None or size >= len(rows) else Random(0).sample(rows, size)
-
-
 def fingerprint(*inputs: Any) -> str:
-    digest = hashlib.sha256()
-    for chunk in json.JSONEncoder(sort_keys=True, default=str).iterencode(inputs):
-        digest.update(chunk.encode())
-    return digest.hexdigest()[:12]
+    return hashlib.sha256(json.dumps(inputs, sort_keys=True, default=str).encode()).hexdigest()[:12]
 
 
 def remembered(stem: Path, inputs: Any, compute: Callable[[], Any]) -> Any:
@@ -86,7 +91,7 @@ def trained(
     train: Callable[..., Any],
     runs: Path,
     rows: list[Row],
-    validation: list[Row],
+    validation: list[Row] | None,
     preset: str,
     recipe: dict[str, Any],
 ) -> Path:
