@@ -35,6 +35,7 @@ class DomainLensConfig(PreTrainedConfig):
         hidden_size: The width of the Transformers.
         sentence_layers: The depth of the Transformer over sentences.
         window_size: Sentences attend to each other within windows of at most this many.
+        norm_first: Normalise what goes into each Transformer sublayer, and not its output.
     """
 
     auto_classes: ClassVar[dict[str, str]] = {}
@@ -59,6 +60,7 @@ class DomainLensConfig(PreTrainedConfig):
     num_attention_heads: int = 4
     sentence_layers: int = 3
     window_size: int = 100
+    norm_first: bool = False
     dropout: float | int = 0.1
 
     def validate_heads(self) -> None:

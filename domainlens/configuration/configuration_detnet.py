@@ -11,7 +11,7 @@ from .default_domains import DEFAULT_DOMAINS
 
 @strict
 class DetNetConfig(DomainLensConfig):
-    """Configures DetNet (Xu and Lapata 2019). The defaults are the paper's 2H model.
+    """Configures DetNet (Xu and Lapata 2019). The `paper-*` presets are the paper's models.
 
     Args:
         domains: The names of the domains, in the order of the scores.
@@ -44,7 +44,11 @@ class DetNetConfig(DomainLensConfig):
         word_salience: Whether words are weighted by Eq. 5, or evenly as in MilNet.
         sentence_context: Whether sentences are scored after the sentence encoder or, as in
             MilNet, before it.
-        batch_norm: Normalise scores before their tanh.
+        batch_norm: Normalise scores, by default before their tanh.
+        batch_norm_after: Normalise them after it, and again after every sum, as the authors do.
+            The loss then sees unbounded scores, and the outputs are squashed into (-1, 1).
+        position_scale: The size of the paper's positional encodings.
+        scales_prior: Divide Eq. 9's product by the root of the width, as attention does.
         input_dropout: Dropout on a lexical model's sentence vectors.
         learns_loss_scale: Multiply scores by a learnt scale in the loss, which scores bounded by
             tanh cannot otherwise drive near zero.
@@ -86,6 +90,9 @@ class DetNetConfig(DomainLensConfig):
     word_salience: bool = True
     sentence_context: bool = True
     batch_norm: bool = True
+    batch_norm_after: bool = False
+    position_scale: float | int = 1.0
+    scales_prior: bool = False
     input_dropout: float | int = 0.1
 
     learns_loss_scale: bool = False
@@ -101,6 +108,10 @@ class DetNetConfig(DomainLensConfig):
         """The cosine at which a domain that is given at run time crosses zero."""
         given = self.run_time_threshold
         return self.sentence_threshold if given is None else given
+
+    @property
+    def has_unbounded_scores(self) -> bool:
+        return self.batch_norm and self.batch_norm_after
 
     def validate_prior(self) -> None:
         if self.prior is not None and (self.prior == "calibrated") != self.lexical:

@@ -53,6 +53,9 @@ _FROZEN_DETECTOR: Preset = _LEXICAL_DETECTOR | {
     ],
 }
 
+# The first two are as in the authors' code. docs/reproduction.md gives the reasons for the others.
+_PAPER_DETECTOR: Preset = {"norm_first": True, "batch_norm_after": True, "position_scale": 0.1}
+
 DETECTOR_PRESETS: dict[str, Preset] = {
     "fast": _LEXICAL_DETECTOR
     | {
@@ -79,11 +82,12 @@ DETECTOR_PRESETS: dict[str, Preset] = {
         "word_threshold": 0.36,
         "max_sentences": 8,
     },
-    "paper-1h": {"instances": "sentences"},
-    "paper-2h": {},
-    "paper-star": {"prior": "learned"},
-    "paper-hiernet": {"instances": "documents"},
-    "paper-milnet": {"instances": "sentences", "word_salience": False, "sentence_context": False},
+    "paper-1h": _PAPER_DETECTOR | {"instances": "sentences"},
+    "paper-2h": _PAPER_DETECTOR,
+    "paper-star": _PAPER_DETECTOR | {"prior": "learned", "scales_prior": True},
+    "paper-hiernet": _PAPER_DETECTOR | {"instances": "documents"},
+    "paper-milnet": _PAPER_DETECTOR
+    | {"instances": "sentences", "word_salience": False, "sentence_context": False},
 }
 
 _BASIC: Preset = {"batch_size": 32, "weight_decay": 0.0}

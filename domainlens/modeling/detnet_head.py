@@ -56,6 +56,13 @@ class Scores:
             return self.sentences[group_ids(text.sentence_lengths)]
         return self.words[encoded.token_rows]
 
+    def squashed(self) -> "Scores":
+        """From the logits of Eq. 16 to (-1, 1): twice the probability, less one."""
+        levels: list[Any] = [
+            None if one is None else (one / 2).tanh() for one in vars(self).values()
+        ]
+        return Scores(*levels)
+
 
 class Head:
     """One way to score an encoded batch, with the encoder that it reads.

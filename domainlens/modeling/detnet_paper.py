@@ -6,7 +6,7 @@ from torch import Tensor, nn
 from ..configuration.configuration_detnet import DetNetConfig
 from .detnet_head import DetNetModelOutput, Head, PackedText, Scores, pool_words
 from .packing import group_ids, group_softmax, positions, weighted_sum, windows
-from .score_layers import Gate, SelfScorer
+from .score_layers import Gate, SelfScorer, authors_norm
 from .transformer import AttentionSalience, Transformer, sinusoids
 from .word_encoders import LONGEST_SENTENCE, WordEncoder
 
@@ -33,7 +33,7 @@ class SelfAttentiveEncoder(nn.Module):
         if words is None:
             words = word_encoder(text.input_ids, sentence_lengths)
         spans = windows(sentence_lengths, LONGEST_SENTENCE)
-        states = self.word_transformer(_placed(self.projection(words), spans), spans)
+        states = self.word_transformer(self._placed(self.projection(words), spans), spans)
         logits = states.new_zeros(len(states))
         if self.word_salience is not None:
             logits = self.word_salience(states, spans)
@@ -41,15 +41,15 @@ class SelfAttentiveEncoder(nn.Module):
         vectors = weighted_sum(states, alpha, sentence_lengths)
 
         spans = windows(text.document_lengths, self.config.window_size)
-        sentences = self.sentence_transformer(_placed(vectors, spans), spans)
+        sentences = self.sentence_transformer(self._placed(vectors, spans), spans)
         logits = self.sentence_salience(sentences, spans)
         beta = group_softmax(logits, text.document_lengths)  # Eq. 7
         rows = torch.arange(len(states), device=states.device)
         return DetNetModelOutput(sentences, vectors, beta, states, rows, alpha)
 
-
-def _placed(states: Tensor, lengths: Tensor) -> Tensor:
-    return states + sinusoids(positions(lengths), states.shape[1]).to(states.dtype)
+    def _placed(self, states: Tensor, lengths: Tensor) -> Tensor:
+        signal = sinusoids(positions(lengths), states.shape[1]).to(states.dtype)
+        return states + self.config.position_scale * signal
 
 
 class LearnedPrior(nn.Module):
@@ -58,9 +58,10 @@ class LearnedPrior(nn.Module):
     def __init__(self, config: DetNetConfig) -> None:
         super().__init__()
         self.projection = nn.Linear(config.hidden_size, config.hidden_size, bias=False)
+        self.scale = config.hidden_size**-0.5 if config.scales_prior else 1.0
 
     def forward(self, states: Tensor, definitions: Tensor) -> Tensor:
-        return (states @ self.projection(definitions).relu().T).tanh()
+        return (states @ (self.scale * self.projection(definitions).relu()).T).tanh()
 
 
 class PaperHead(Head):
@@ -71,6 +72,8 @@ class PaperHead(Head):
     def add_layers(self) -> None:
         net, config, encoder = self.net, self.config, self.net.model.encoder
         net.sentence_scorer = SelfScorer(config, encoder.sentence_width, self._scorer_dropout)
+        if config.instances != "documents":
+            net.document_norm = authors_norm(config)
         if config.instances == "words":
             net.word_scorer = SelfScorer(config, encoder.word_width, self._scorer_dropout)
             if config.upward_gate_scale:
@@ -98,7 +101,8 @@ class PaperHead(Head):
             if config.upward_gate_scale:
                 pooled = pool_words(words, encoded, text)
                 sentences = net.upward_gate(states, sentences, pooled)  # Eqs. 13-14
-        return Scores(weighted_sum(sentences, beta, lengths), sentences, words)  # Eq. 15
+        documents = net.document_norm(weighted_sum(sentences, beta, lengths))  # Eq. 15
+        return Scores(documents, sentences, words)
 
     def defined_scores(
         self, encoded: DetNetModelOutput, text: PackedText, definitions: Tensor

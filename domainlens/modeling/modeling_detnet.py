@@ -126,6 +126,8 @@ class DetNetForDomainDetection(DetNetPreTrainedModel):
         if labels is not None:
             levels = scores.documents, scores.sentences, scores.of_tokens(encoded, text)
             loss = self.detection_loss(*levels, labels, sentence_labels, *lengths)
+        if definitions is None and self.config.has_unbounded_scores:
+            scores = scores.squashed()
         if word_tokens is not None and word_lengths is not None:
             words = word_tokens, word_lengths
             word_salience = bag_sum(encoded.token_salience[:, None], *words)[:, 0]

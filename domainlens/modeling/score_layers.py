@@ -1,9 +1,26 @@
-"""DetNet's detector layers (Section 5): from vectors to domain scores in (-1, 1)."""
+"""DetNet's detector layers (Section 5): from vectors to domain scores."""
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from ..configuration.configuration_detnet import DetNetConfig
+
+
+class ScoreNorm(nn.BatchNorm1d):
+    """Batch norm over [items, domains]. A lone item has no spread, so it takes the running one."""
+
+    def forward(self, scores: Tensor) -> Tensor:
+        if len(scores) > 1:
+            return super().forward(scores)
+        return functional.batch_norm(
+            scores, self.running_mean, self.running_var, self.weight, self.bias, eps=self.eps
+        )
+
+
+def authors_norm(config: DetNetConfig) -> nn.Module:
+    """One of the batch norms that the authors' code has and their equations leave out."""
+    return ScoreNorm(len(config.domains)) if config.has_unbounded_scores else nn.Identity()
 
 
 class SelfScorer(nn.Module):
@@ -13,13 +30,12 @@ class SelfScorer(nn.Module):
         super().__init__()
         self.dropout = nn.Dropout(dropout)
         self.linear = nn.Linear(width, len(config.domains))
-        self.norm = nn.BatchNorm1d(len(config.domains)) if config.batch_norm else None
+        normalises_logits = config.batch_norm and not config.batch_norm_after
+        self.norm = ScoreNorm(len(config.domains)) if normalises_logits else nn.Identity()
+        self.output_norm = authors_norm(config)
 
     def forward(self, states: Tensor) -> Tensor:
-        logits = self.linear(self.dropout(states))
-        if self.norm is not None and (len(logits) > 1 or not self.training):
-            logits = self.norm(logits)
-        return logits.tanh()
+        return self.output_norm(self.norm(self.linear(self.dropout(states))).tanh())
 
 
 class Gate(nn.Module):
@@ -30,11 +46,11 @@ class Gate(nn.Module):
         self.scale = scale
         self.of_states = nn.Linear(width, len(config.domains))
         self.of_scores = nn.Linear(2 * len(config.domains), len(config.domains), bias=False)
+        self.other_norm, self.output_norm = authors_norm(config), authors_norm(config)
 
     def forward(self, states: Tensor, own: Tensor, other: Tensor) -> Tensor:
+        other = self.other_norm(other)
         # Two products in place of one over [states, own, other], which would copy the states.
-        gate = (
-            self.scale
-            * (self.of_states(states) + self.of_scores(torch.cat([own, other], 1))).sigmoid()
-        )
-        return gate * other + (1 - gate) * own
+        logits = self.of_states(states) + self.of_scores(torch.cat([own, other], 1))
+        gate = self.scale * logits.sigmoid()
+        return self.output_norm(gate * other + (1 - gate) * own)

@@ -26,7 +26,7 @@ class TransformerLayer(nn.Module):
     def __init__(self, config: DomainLensConfig) -> None:
         super().__init__()
         width = config.hidden_size
-        self.heads = config.num_attention_heads
+        self.heads, self.norm_first = config.num_attention_heads, config.norm_first
         self.query_key_value = nn.Linear(width, 3 * width)
         self.merge = nn.Linear(width, width)
         self.attention_norm = nn.LayerNorm(width)
@@ -37,15 +37,22 @@ class TransformerLayer(nn.Module):
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         """states: [groups, items, width]; mask: [groups, items], true for real items."""
+        if self.norm_first:
+            states = states + self._attend(self.attention_norm(states), mask)
+            return states + self._transform(self.output_norm(states))
+        states = self.attention_norm(states + self._attend(states, mask))
+        return self.output_norm(states + self._transform(states))
+
+    def _attend(self, states: Tensor, mask: Tensor) -> Tensor:
         projected = self.query_key_value(states).chunk(3, dim=-1)  # Eq. 2
         query, key, value = (_split_heads(part, self.heads) for part in projected)
         heads = functional.scaled_dot_product_attention(  # Eq. 1
             query, key, value, attn_mask=mask[:, None, None]
         )
-        attended = self.merge(heads.transpose(1, 2).flatten(2))  # Eq. 3
-        states = self.attention_norm(states + self.dropout(attended))
-        transformed = self.contract(self.expand(states).relu())  # Eq. 4
-        return self.output_norm(states + self.dropout(transformed))
+        return self.dropout(self.merge(heads.transpose(1, 2).flatten(2)))  # Eq. 3
+
+    def _transform(self, states: Tensor) -> Tensor:
+        return self.dropout(self.contract(self.expand(states).relu()))  # Eq. 4
 
 
 class Transformer(nn.Module):
@@ -54,9 +61,10 @@ class Transformer(nn.Module):
     def __init__(self, config: DomainLensConfig, depth: int) -> None:
         super().__init__()
         self.layers = nn.ModuleList(TransformerLayer(config) for _ in range(depth))
+        self.norm = nn.LayerNorm(config.hidden_size) if config.norm_first else nn.Identity()
 
     def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
-        return map_padded(self._encode, states, lengths) if self.layers else states
+        return self.norm(map_padded(self._encode, states, lengths)) if self.layers else states
 
     def _encode(self, states: Tensor, mask: Tensor) -> Tensor:
         for layer in self.layers:

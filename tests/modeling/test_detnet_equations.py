@@ -8,6 +8,7 @@ import torch
 from scipy.special import expit, softmax
 
 from domainlens import DetNetConfig, DetNetForDomainDetection
+from domainlens.configuration.presets import DETECTOR_PRESETS
 from domainlens.modeling.transformer import AttentionSalience
 
 WIDTH, HEADS = 8, 2
@@ -23,6 +24,9 @@ def build(**options):
     model = DetNetForDomainDetection(DetNetConfig(**fields | options)).eval()
     for parameter in model.parameters():
         torch.nn.init.normal_(parameter, std=0.4)
+    for name, statistics in model.named_buffers():
+        if "running" in name:
+            statistics.uniform_(0.5, 1.5)
     return model
 
 
@@ -39,6 +43,7 @@ def inputs(document):
 
 class Paper:
     def __init__(self, model):
+        self.config = model.config
         self.weights = {name: value.double().numpy() for name, value in model.state_dict().items()}
 
     def linear(self, name, x):
@@ -48,25 +53,40 @@ class Paper:
         x = (x - x.mean(1, keepdims=True)) / np.sqrt(x.var(1, keepdims=True) + 1e-5)
         return x * self.weights[f"{name}.weight"] + self.weights[f"{name}.bias"]
 
+    def batch_norm(self, name, x):
+        if not self.config.batch_norm_after:
+            return x
+        parts = ("running_mean", "running_var", "weight", "bias")
+        mean, variance, weight, bias = (self.weights[f"{name}.{part}"] for part in parts)
+        return (x - mean) / np.sqrt(variance + 1e-5) * weight + bias
+
+    def self_attend(self, name, x):
+        q, k, v = np.hsplit(self.linear(f"{name}.query_key_value", x), 3)
+        pairs = zip(self.attention(q, k), np.hsplit(v, HEADS), strict=True)
+        return self.linear(f"{name}.merge", np.hstack([a @ part for a, part in pairs]))
+
+    def feed_forward(self, name, x):
+        return self.linear(f"{name}.contract", np.maximum(0, self.linear(f"{name}.expand", x)))
+
     def attention(self, queries, keys):
         pairs = zip(np.hsplit(queries, HEADS), np.hsplit(keys, HEADS), strict=True)
         return [softmax(q @ k.T / math.sqrt(WIDTH / HEADS), axis=1) for q, k in pairs]
 
     def encoder(self, level, depth, x):
+        config = self.config
         for place in range(len(x)):
             angles = [place / 10_000 ** (2 * pair / WIDTH) for pair in range(WIDTH // 2)]
-            x[place] += [wave(angle) for angle in angles for wave in (math.sin, math.cos)]
+            waves = [wave(angle) for angle in angles for wave in (math.sin, math.cos)]
+            x[place] += config.position_scale * np.array(waves)
         for layer in range(depth):
             name = f"model.encoder.{level}_transformer.layers.{layer}"
-            q, k, v = np.hsplit(self.linear(f"{name}.query_key_value", x), 3)
-            heads = [
-                a @ part for a, part in zip(self.attention(q, k), np.hsplit(v, HEADS), strict=True)
-            ]
-            x = self.norm(
-                f"{name}.attention_norm", x + self.linear(f"{name}.merge", np.hstack(heads))
-            )
-            hidden = np.maximum(0, self.linear(f"{name}.expand", x))
-            x = self.norm(f"{name}.output_norm", x + self.linear(f"{name}.contract", hidden))
+            for norm, part in [("attention", self.self_attend), ("output", self.feed_forward)]:
+                if config.norm_first:
+                    x = x + part(name, self.norm(f"{name}.{norm}_norm", x))
+                else:
+                    x = self.norm(f"{name}.{norm}_norm", x + part(name, x))
+        if config.norm_first:
+            x = self.norm(f"model.encoder.{level}_transformer.norm", x)
         q, k = np.hsplit(self.linear(f"model.encoder.{level}_salience.query_key", x), 2)
         received = sum(matrix.sum(axis=0) for matrix in self.attention(q, k))
         return x, softmax(received / math.sqrt(len(x) * HEADS))
@@ -77,26 +97,33 @@ class Paper:
         return words, *self.encoder("sentence", 1, np.stack([alpha @ z for z, alpha in words]))
 
     def gate(self, name, states, own, other):
+        other = self.batch_norm(f"{name}.other_norm", other)
         logits = self.linear(f"{name}.of_states", states)
         gate = 0.1 * expit(logits + self.linear(f"{name}.of_scores", np.hstack([own, other])))
-        return gate * other + (1 - gate) * own
+        return self.batch_norm(f"{name}.output_norm", gate * other + (1 - gate) * own)
 
     def prior(self, z):
         u = np.stack([beta @ h for _, h, beta in map(self.encode, DEFINITIONS)])
-        return np.tanh(z @ np.maximum(0, self.linear("learned_prior.projection", u)).T)
+        product = z @ np.maximum(0, self.linear("learned_prior.projection", u)).T
+        return np.tanh(product / math.sqrt(WIDTH) if self.config.scales_prior else product)
+
+    def own_scores(self, name, states):
+        return self.batch_norm(
+            f"{name}.output_norm", np.tanh(self.linear(f"{name}.linear", states))
+        )
 
     def scores(self, variant):
         words, h, beta = self.encode(DOCUMENT)
-        q = np.tanh(self.linear("sentence_scorer.linear", h))
+        q = self.own_scores("sentence_scorer", h)
         if variant == "1h":
             return np.repeat(q, [len(sentence) for sentence in DOCUMENT], axis=0), q, beta @ q
-        p = [np.tanh(self.linear("word_scorer.linear", z)) for z, _ in words]
-        if variant == "star":
+        p = [self.own_scores("word_scorer", z) for z, _ in words]
+        if self.config.prior:
             pairs = zip(words, p, strict=True)
             p = [self.gate("prior_gate", z, own, self.prior(z)) for (z, _), own in pairs]
         instances = np.stack([alpha @ one for (_, alpha), one in zip(words, p, strict=True)])
         q = self.gate("upward_gate", h, q, instances)
-        return np.vstack(p), q, beta @ q
+        return np.vstack(p), q, self.batch_norm("document_norm", beta @ q)
 
 
 VARIANTS = {
@@ -117,6 +144,23 @@ def test_scores_and_loss_follow_the_paper(variant):
     np.testing.assert_allclose(output.document_scores[0], document, atol=1e-5)
     loss = math.log(1 + math.exp(-document[0])) + math.log(1 + math.exp(document[1]))
     assert output.loss.item() == pytest.approx(loss, abs=1e-5)
+
+
+@torch.no_grad()
+def test_the_preset_has_the_authors_norms_and_squashes_only_its_outputs():
+    model = build(**DETECTOR_PRESETS["paper-star"], batch_norm=True, definition_ids=DEFINITIONS)
+    output = model(**inputs(DOCUMENT), labels=torch.tensor([[1, 0]]))
+    levels = Paper(model).scores("star")
+    found = output.word_scores, output.sentence_scores, output.document_scores[0]
+    for scores, logits in zip(found, levels, strict=True):
+        np.testing.assert_allclose(scores, 2 * expit(logits) - 1, atol=1e-5)
+    assert output.loss.item() == pytest.approx(-np.log(expit(levels[2] * [1, -1])).sum(), abs=1e-5)
+
+
+def test_a_batch_of_one_sentence_can_be_trained_on():
+    model = build(**DETECTOR_PRESETS["paper-2h"], batch_norm=True).train()
+    model(**inputs([[1]]), labels=torch.tensor([[1, 0]])).loss.backward()
+    assert model.sentence_scorer.linear.weight.grad.abs().sum() > 0
 
 
 @torch.no_grad()
