@@ -19,6 +19,7 @@ class SummarizerConfig(DomainLensConfig):
             how each word is spread over the document.
         kernel_sizes: The widths of the CNN's kernels.
         num_filters: The CNN's maps for each kernel width.
+        word_dropout: Dropout on the word vectors that the CNN reads.
         predicts_words: Whether to predict the summary's words too, so that each sentence can be
             chosen for what it adds to those already chosen.
         word_cost: What a word must add to a summary, in expected matches, to be worth its place.
@@ -37,6 +38,7 @@ class SummarizerConfig(DomainLensConfig):
     sentence_encoder: Literal["cnn", "features"] = "cnn"
     kernel_sizes: list[int] = field(default_factory=lambda: [3, 4, 5])
     num_filters: int = 100
+    word_dropout: float | int = 0.0
     predicts_words: bool = False
     word_cost: float | int = 0.18
     score_weight: float | int = 0.25

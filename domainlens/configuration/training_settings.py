@@ -29,6 +29,7 @@ class TrainingSettings:
         lead_sentences: (Detector) How many sentences count as a document's opening.
         positive_weight: (Detector) What a positive label counts for in a domain of average size.
             Rarer domains get more. `None` weights all labels alike.
+        oracle_temperature: (Summarizer) Above 0, soft labels take the greedy oracle's place.
         unknown_tag_rate: (Summarizer) The share of documents relabelled with the unknown tag.
         meta_gamma: (Summarizer) Eq. 4's weight of the plain loss. `None` trains without Meta.
         meta_step_size: (Summarizer) The learning rate of Eq. 3's inner step.
@@ -56,6 +57,7 @@ class TrainingSettings:
     lead_sentences: int = 8
     positive_weight: float | None = None
 
+    oracle_temperature: float = 0.0
     unknown_tag_rate: float = 0.0
     meta_gamma: float | None = None
     meta_step_size: float = 0.01

@@ -15,6 +15,7 @@ class CnnSentenceEncoder(nn.Module):
     def __init__(self, config: SummarizerConfig) -> None:
         super().__init__()
         self.width = config.num_filters * len(config.kernel_sizes)
+        self.dropout = nn.Dropout(config.word_dropout)
         self.convolutions = nn.ModuleList(
             nn.Conv1d(config.embedding_size, config.num_filters, size)
             for size in config.kernel_sizes
@@ -22,7 +23,8 @@ class CnnSentenceEncoder(nn.Module):
 
     def forward(self, words: Tensor, sentence_lengths: Tensor) -> Tensor:
         """[tokens, embedding_size] -> [sentences, width]."""
-        return group_max(map_padded(self._convolve, words, sentence_lengths), sentence_lengths)
+        maps = map_padded(self._convolve, self.dropout(words), sentence_lengths)
+        return group_max(maps, sentence_lengths)
 
     def _convolve(self, words: Tensor, mask: Tensor) -> Tensor:
         """As matrix products: `conv1d` plans anew for each shape, and no two batches share one."""

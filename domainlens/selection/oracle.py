@@ -2,10 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any
 
+import numpy as np
+from scipy.special import softmax
+
 from ..metrics.rouge import tokenizer_for
+
+# A soft oracle tries every summary of up to this many sentences, from among this many.
+_MOST_CHOSEN, _CANDIDATES = 3, 24
 
 
 def greedy_oracle(sentences: Sequence[str], summary: str, limit: int | None = None) -> list[int]:
@@ -14,13 +20,7 @@ def greedy_oracle(sentences: Sequence[str], summary: str, limit: int | None = No
     Returns:
         The indices of the chosen sentences, in document order.
     """
-    tokenize = tokenizer_for(summary).tokenize
-    reference = tokenize(summary)
-    tokenised = [tokenize(sentence) for sentence in sentences]
-    orders = [
-        _Overlap(reference, tokenised),
-        _Overlap(list(pairwise(reference)), [list(pairwise(tokens)) for tokens in tokenised]),
-    ]
+    orders = _overlaps(sentences, summary)
     chosen: list[int] = []
     remaining, best = list(range(len(sentences))), 0.0
     while remaining and len(chosen) != limit:
@@ -34,6 +34,34 @@ def greedy_oracle(sentences: Sequence[str], summary: str, limit: int | None = No
         for order in orders:
             order.add(index)
     return sorted(chosen)
+
+
+def soft_oracle(
+    sentences: Sequence[str], summary: str, size: int, temperature: float
+) -> np.ndarray:
+    """[sentences]: each one's chance of being in a summary of `size`, drawn by its ROUGE.
+
+    A summary's weight is exp((ROUGE-1 + ROUGE-2 F1) / `temperature`). Many are nearly as good as
+    the greedy one, so these labels are much less noisy than its own.
+    """
+    orders = _overlaps(sentences, summary)
+    alone = [sum(order.f1_with(index) for order in orders) for index in range(len(sentences))]
+    candidates = np.argsort(np.negative(alone), kind="stable")[:_CANDIDATES].tolist()
+    summaries = np.array([*combinations(candidates, min(size, _MOST_CHOSEN))], np.int64)
+    weights = softmax(sum(order.f1_of(summaries) for order in orders) / temperature)
+    chances = np.zeros(len(sentences))
+    np.add.at(chances, summaries, weights[:, None])
+    return chances.clip(max=1)
+
+
+def _overlaps(sentences: Sequence[str], summary: str) -> list["_Overlap"]:
+    tokenize = tokenizer_for(summary).tokenize
+    reference = tokenize(summary)
+    tokenised = [tokenize(sentence) for sentence in sentences]
+    return [
+        _Overlap(reference, tokenised),
+        _Overlap(list(pairwise(reference)), [list(pairwise(tokens)) for tokens in tokenised]),
+    ]
 
 
 class _Overlap:
@@ -50,6 +78,14 @@ class _Overlap:
 
     def f1_with(self, index: int) -> float:
         return 2 * (self.matched + self._gain(index)) / max(self.total + self.sizes[index], 1)
+
+    def f1_of(self, summaries: np.ndarray) -> np.ndarray:
+        """For [summaries, size] of indices, each taken by itself."""
+        grams = list(set().union(*self.shared))
+        counts = np.array([[one[gram] for gram in grams] for one in self.shared], np.int16)
+        wanted = np.array([self.missing[gram] for gram in grams], np.int16)
+        matched = np.minimum(counts[summaries].sum(axis=1, dtype=np.int16), wanted).sum(axis=1)
+        return 2 * matched / (self.total + np.take(self.sizes, summaries).sum(axis=1)).clip(min=1)
 
     def add(self, index: int) -> None:
         self.matched += self._gain(index)

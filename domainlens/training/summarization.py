@@ -36,7 +36,7 @@ class SummarizationObjective(Objective):
         relabelled = torch.from_numpy(rng.random(len(examples)) < self.settings.unknown_tag_rate)
         return batch | {
             "source_ids": batch["source_ids"].masked_fill(relabelled, UNKNOWN_TAG),
-            "labels": joined(examples, "labels"),
+            "labels": torch.tensor([label for one in examples for label in one["labels"]]),
             "word_labels": joined(examples, "word_labels"),
         }
 

@@ -5,10 +5,12 @@ from collections import Counter
 from functools import partial
 from typing import Any
 
+import numpy as np
 from datasets import Dataset, List, Value
 
 from ..configuration.configuration_summarizer import SummarizerConfig
 from ..configuration.presets import SUMMARIZER_PRESETS, resolve_preset
+from ..configuration.training_settings import TrainingSettings
 from ..errors import InputError
 from ..io.columns import Row
 from ..io.references import SummaryRows
@@ -16,7 +18,7 @@ from ..modeling.modeling_summarizer import SummarizerForExtractiveSummarization
 from ..processing.document import as_document
 from ..processing.processing_summarizer import SummarizerProcessor, source_name
 from ..processing.sentences import plain
-from ..selection.oracle import greedy_oracle
+from ..selection.oracle import greedy_oracle, soft_oracle
 from .delivery import Delivery, TrainingResult
 from .example_cache import INTEGERS, cached_examples
 from .examples import Example, tokenised
@@ -26,7 +28,7 @@ from .word_sources import named_encoder, word_source
 
 _FEWEST_TO_HOLD_OUT, _MOST_HELD_OUT = 50, 1000
 _COLUMNS = {
-    "labels": INTEGERS,
+    "labels": List(Value("float32")),
     "word_labels": INTEGERS,
     "source": Value("string"),
     "sentences": List(Value("string")),
@@ -89,10 +91,10 @@ def train_summarizer(
         words = word_source(SummarizerConfig(**fields), map(as_document, rows))
         config = SummarizerConfig(**fields | words.fields)
         processor = SummarizerProcessor(words.tokenizer, named_encoder(config), sources)
-        train = _examples(rows, processor, settings.max_sentences)
+        train = _examples(rows, processor, settings)
         held_out = read(validation, split="validation") if validation is not None else None
         if held_out := held_out or rows.validation_split():
-            validation_set = _examples(held_out, processor, settings.max_sentences)
+            validation_set = _examples(held_out, processor, settings)
         else:
             train, validation_set = _hold_out(train, settings.seed)
 
@@ -105,22 +107,29 @@ def train_summarizer(
     return result
 
 
-def _examples(rows: SummaryRows, processor: SummarizerProcessor, max_sentences: int) -> Dataset:
+def _examples(
+    rows: SummaryRows, processor: SummarizerProcessor, settings: TrainingSettings
+) -> Dataset:
+    max_sentences, temperature = settings.max_sentences, settings.oracle_temperature
+
     def prepare(row: Row) -> Example:
         document = as_document(row).with_whole_quotations()
         sentences = [plain(one) for one in document.sentences[:max_sentences]]
         example = tokenised(sentences, processor)
         chosen = greedy_oracle(sentences, row["summary"])
+        labels = np.isin(range(len(sentences)), chosen).astype(float)
+        if temperature:
+            labels = soft_oracle(sentences, row["summary"], len(chosen), temperature)
         uses = Counter(processor.token_ids([row["summary"]])[0])
         return example | {
-            "labels": [int(index in chosen) for index in range(len(sentences))],
+            "labels": labels,
             "word_labels": [uses[token] for token in example["input_ids"]],
             "source": source_name(row["source"]),
             "sentences": sentences,
             "summary": row["summary"],
         }
 
-    return cached_examples(rows, prepare, _COLUMNS, processor, max_sentences)
+    return cached_examples(rows, prepare, _COLUMNS, processor, [max_sentences, temperature])
 
 
 def _hold_out(examples: Dataset, seed: int) -> tuple[Dataset, Dataset | None]:
