@@ -1,6 +1,7 @@
 """In place of DetNet's Table 6: the share of a summary's sentences that are in its domain.
 
 Each synthetic document is summarized in 100 words for each domain that its sentences have.
+DetRank is the paper's, and not the pipeline's default.
 """
 
 import warnings
@@ -19,9 +20,9 @@ def every_sentence(rows, domain):
     return [range(len(row["sentences"])) for row in rows]
 
 
-def ranked(summarize, rows, domain, steered=True, exact=True):
+def ranked(summarize, rows, domain, steered=True):
     with warnings.catch_warnings(action="ignore", category=DomainLensWarning):
-        results = summarize(rows, domain=domain if steered else None, exact=exact)
+        results = summarize(rows, domain=domain if steered else None, exact=True)
     return [[sentence["index"] for sentence in result["sentences"]] for result in results]
 
 
@@ -46,8 +47,7 @@ def compare(corpus, seed):
     methods = {
         "whole document": every_sentence,
         "TextRank": partial(ranked, summarize, steered=False),
-        "DetRank, as in the paper": partial(ranked, summarize),
-        "DetRank, this package's default": partial(ranked, summarize, exact=False),
+        "DetRank": partial(ranked, summarize),
     }
     domains = summarize.model.config.domains
     return remembered(

@@ -80,16 +80,16 @@ def choices(model, rows, length):
         return [range(len(row["sentences"]))[:length] for row in rows]
 
     @torch.no_grad()
-    def best_sentences():
-        summarizer, best = load_pipeline("extractive-summarization", str(model)), []
+    def rankings():
+        summarizer, ranked = load_pipeline("extractive-summarization", str(model)), []
         for start in range(0, len(rows), BATCH_SIZE):
             inputs = summarizer.processor(rows[start : start + BATCH_SIZE]).to(summarizer.device)
             logits = summarizer.model(**inputs).logits.cpu()
             for one in logits.split(inputs["document_lengths"].tolist()):
-                best.append(sorted(one.argsort(descending=True)[:length].tolist()))
-        return best
+                ranked.append(one.argsort(descending=True).tolist())
+        return ranked
 
-    return remembered(model / "choices", [rows, length], best_sentences)
+    return [sorted(one[:length]) for one in remembered(model / "rankings", rows, rankings)]
 
 
 def rouge_of(chosen, rows):
