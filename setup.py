@@ -3,9 +3,11 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 LABEL = ["datatrove>=0.10.1,<0.11", "filelock>=3.13", "orjson>=3.9,<4", "threadpoolctl>=3.1,<4"]
+DOCUMENTS = ["lxml>=6,<7", "openpyxl>=3.1,<4", "pypdfium2>=5,<6", "trafilatura>=2,<3"]
 EXTRAS = {
+    "app": [*DOCUMENTS, "gradio>=6.34,<7"],
     "corpora": ["datasets>=4,<6", "evaluate>=0.4.6,<0.5", "tqdm>=4.66", "wikitextparser>=3,<4"],
-    "documents": ["lxml>=6,<7", "openpyxl>=3.1,<4", "pypdfium2>=5,<6", "trafilatura>=2,<3"],
+    "documents": DOCUMENTS,
     "experiments": [
         "accelerate>=1.10,<2",
         "datasets>=4,<6",
@@ -59,6 +61,7 @@ setup(
         "torch>=2.11,<3",
         "transformers>=5.17,<6",
         "typer>=0.20,<1",
+        "xlsxwriter>=3.2,<4",
     ],
     extras_require=EXTRAS,
     entry_points={"console_scripts": ["domainlens = domainlens_cli.main:main"]},

@@ -6,11 +6,11 @@ from typer import BadParameter, Option
 
 from . import options
 from .console import show
-from .results import Job
+from .results import Job, Output
 
 Level = Annotated[
     Literal["document", "sentence", "word"] | None,
-    Option(help="The finest unit to report: by default sentence, and word for --html."),
+    Option(help="The finest unit: by default sentence, word for --html, document for --output."),
 ]
 TopK = Annotated[int | None, Option(min=1, help="At most this many labels each.")]
 
@@ -26,6 +26,7 @@ def detect(
     dtype: options.Dtype = None,
     as_json: options.Json = False,
     html: options.Html = None,
+    output: Output = None,
     text_column: options.TextColumn = "text",
     encoding: options.Encoding = None,
     max_characters: options.MaxCharacters = None,
@@ -37,7 +38,7 @@ def detect(
     if html and level == "document":
         raise BadParameter("--html shades sentences and words, so it takes no --level document.")
     reading = options.reading(text_column, encoding, max_characters, whole_page, strip_html)
-    job = Job(files, reading, as_json, html)
+    job = Job(files, reading, as_json, html, output)
     running = options.given(
         backend=backend, dtype=dtype, language=language, max_characters=max_characters
     )
@@ -50,12 +51,13 @@ def detect(
     pipeline = load_pipeline(
         "domain-detection",
         model or "detnet-fast",
-        level=level or ("word" if html else "sentence"),
+        level=level or ("word" if html else "document" if output else "sentence"),
         domains=domains and read_domains(domains),
         threshold=threshold,
         top_k=top_k,
         **running,
     )
-    job.deliver(
-        job.results(pipeline), detection_page, lambda document: show(detection_view(document))
-    )
+    if output:
+        job.write_beside(job.results(pipeline))
+    else:
+        job.deliver(job.results(pipeline), detection_page, lambda one: show(detection_view(one)))

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import BadParameter
+from typer import BadParameter, Option
 
 from .console import notify, print_json
 
@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from domainlens.io.documents import FileDocument
     from domainlens.io.files import Reading
 
+Output = Annotated[
+    Path | None,
+    Option(help="Write the rows with their results to this .csv, .xlsx, .parquet or .jsonl."),
+]
 Results = Iterable[tuple["FileDocument", Any]]
 
 
@@ -20,16 +24,24 @@ class Job:
     """Making one finds the files, so that a wrong name is told before a model is loaded."""
 
     def __init__(
-        self, inputs: list[str], reading: "Reading", as_json: bool, html: Path | None
+        self,
+        inputs: list[str],
+        reading: "Reading",
+        as_json: bool,
+        html: Path | None,
+        output: Path | None,
     ) -> None:
         from domainlens.io.folders import find_files
+        from domainlens.io.outputs import WRITERS, check_output
 
-        if as_json and html:
-            raise BadParameter("give --json or --html, not both.")
+        forms = {"--json": as_json, "--html": html, "--output": output}
+        if len(given := [flag for flag, value in forms.items() if value]) > 1:
+            raise BadParameter(f"give {given[0]} or {given[1]}, not both.")
         self.files, self.reading = find_files(inputs), reading
-        self.as_json, self.html = as_json, html
+        self.as_json, self.html, self.output = as_json, html, output
         if html and any(html.resolve() == Path(file).resolve() for file in self.files):
             raise BadParameter(f"--html would overwrite the input {html}.")
+        self.suffix = output and check_output(output, WRITERS, self.files)
 
     def documents(self) -> Iterator["FileDocument"]:
         from domainlens.io.documents import read_documents
@@ -56,8 +68,23 @@ class Job:
             for document in shown:
                 display(document)
 
+    def write_beside(self, results: Results) -> None:
+        """Write each document's own row, and its result after it."""
+        from domainlens.io.outputs import SPREADSHEETS
+        from domainlens.io.result_rows import result_rows
+
+        self.write(result_rows(results, self.reading.text_column, self.suffix in SPREADSHEETS))
+
+    def write(self, rows: list[dict[str, Any]]) -> None:
+        from domainlens.io.outputs import write_table
+
+        write_table(str(self.output), rows)
+        notify(f"Wrote {self.output}")
+
 
 def write_page(path: Path, content: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(content, encoding="utf-8")
+    from domainlens.io.outputs import replacing
+
+    with replacing(path) as stream:
+        stream.write(content.encode())
     notify(f"Wrote {path}")

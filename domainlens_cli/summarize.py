@@ -7,7 +7,7 @@ from typer import BadParameter, Option
 
 from . import options
 from .console import print_json
-from .results import Job, write_page
+from .results import Job, Output, write_page
 
 Domain = Annotated[str | None, Option(help="Summarize what the text says in this domain.")]
 Query = Annotated[str | None, Option(help="Summarize what bears on this question or phrase.")]
@@ -32,6 +32,7 @@ def summarize(
     dtype: options.Dtype = None,
     as_json: options.Json = False,
     html: options.Html = None,
+    output: Output = None,
     text_column: options.TextColumn = "text",
     encoding: options.Encoding = None,
     max_characters: options.MaxCharacters = None,
@@ -44,7 +45,7 @@ def summarize(
         raise BadParameter("give --query or a domain, not both.")
     length = options.length_options(sentences, words, ratio)
     reading = options.reading(text_column, encoding, max_characters, whole_page, strip_html)
-    job = Job(files, reading, as_json, html)
+    job = Job(files, reading, as_json, html, output)
     running = options.given(
         backend=backend, dtype=dtype, language=language, max_characters=max_characters
     )
@@ -66,6 +67,9 @@ def summarize(
     )
     if together:
         _deliver_together(job, pipeline)
+    elif output:
+        results = job.results(pipeline)
+        job.write_beside((one, {"summary": result["summary_text"]}) for one, result in results)
     else:
         job.deliver(job.results(pipeline), summary_page, display)
 
@@ -87,6 +91,8 @@ def _deliver_together(job: Job, pipeline: Any) -> None:
         sources.append(Shown(source.title, full_text(source.document), part))
     if job.as_json:
         print_json(result)
+    elif job.output:
+        job.write(result["sentences"])
     elif job.html:
         write_page(job.html, together_page(sources))
     else:

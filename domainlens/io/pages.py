@@ -17,7 +17,7 @@ _TEMPLATES = Environment(
     undefined=StrictUndefined,
     finalize=lambda value: value if isinstance(value, Markup) else showable(str(value)),
 )
-_TEMPLATES.globals["with_gaps"] = with_gaps
+_TEMPLATES.globals.update(with_gaps=with_gaps, domain_shares=domain_shares)
 
 
 def detection_page(documents: Sequence[Shown]) -> str:
