@@ -41,7 +41,7 @@ def _sentence_rows(
     if "row" in source.place:
         own = beside(own, {"row": source.place["row"]})
     for sentence in sentences or [{"text": ""}]:  # A text with no words keeps a row.
-        found = {name: sentence[name] for name in ("labels", "scores") if name in sentence}
+        found: Row = {name: sentence[name] for name in ("labels", "scores") if name in sentence}
         place = {k: one for k, one in sentence.items() if k not in (*found, "salience", "words")}
         if "words" in sentence:
             words = (word for word in sentence["words"] if word["labels"])

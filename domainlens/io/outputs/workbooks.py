@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 _MOST_ROWS, _MOST_COLUMNS, _LARGEST_EXACT, _FIRST_YEAR = 1_048_575, 16_384, 10**15, 1900
 # In characters. A column is as wide as the longest cell in its first rows.
 _NARROWEST, _WIDEST, _ROWS_MEASURED = 10, 70, 200
-_STYLES = {
+_STYLES: dict[str, dict[str, Any]] = {
     "header": {"bold": True, "bottom": 1},
     "date": {"num_format": "yyyy-mm-dd"},
     "moment": {"num_format": "yyyy-mm-dd hh:mm:ss"},
