@@ -10,7 +10,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import MultiLabelBinarizer
 
 from domainlens.evaluation.baselines import TfidfSvm
-from domainlens.evaluation.reports import detection_report
+from domainlens.evaluation.scoring import detection_report
 from domainlens.selection.labels import choose_labels
 
 ENGLISH = ["wiki-en/test", "wiki-en/test-sentences"]

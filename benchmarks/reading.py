@@ -6,7 +6,7 @@ from statistics import fmean, harmonic_mean
 
 from common import parser, rows
 
-from domainlens.io.documents import read_document
+from domainlens.io.file_documents import read_document
 from domainlens.processing.document import as_document
 
 

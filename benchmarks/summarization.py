@@ -4,7 +4,7 @@ from statistics import fmean, stdev
 
 from common import parser, print_row, rows
 
-from domainlens.evaluation.reports import SUMMARY_SYSTEMS, summary_report, summary_scores
+from domainlens.evaluation.scoring import SUMMARY_SYSTEMS, summary_report, summary_scores
 from domainlens.pipelines.loading import load_pipeline
 
 SETS = {"cnndm/test": 3, "publications/test": 2, "publications/test-unseen": 2}

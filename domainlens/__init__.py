@@ -11,7 +11,7 @@ from .configuration.configuration_detnet import DetNetConfig
 from .configuration.configuration_summarizer import SummarizerConfig
 from .errors import DomainLensWarning, InputError
 from .errors import require_extra as _require_extra
-from .io.documents import read_document
+from .io.file_documents import read_document
 from .modeling.modeling_detnet import DetNetForDomainDetection, DetNetModel
 from .modeling.modeling_summarizer import SummarizerForExtractiveSummarization, SummarizerModel
 from .processing.processing_detnet import DetNetProcessor

@@ -114,7 +114,7 @@ def _build(
 ) -> None:
     builder_class = getattr(import_module(f"domainlens.datasets_scripts.{module}"), builder)
     if push_to_hub is not None:
-        from domainlens import hub
+        from domainlens.sharing import hub
 
         hub.check_login(push_to_hub)
     sizes = builder_class(**options.given(**flags)).save(output, overwrite)

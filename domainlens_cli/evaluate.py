@@ -31,9 +31,9 @@ def evaluate(
     length = options.length_options(sentences, words, ratio)
     running = options.given(backend=backend, dtype=dtype)
 
-    from domainlens.evaluation.reports import detection_report, summary_report, summary_scores
+    from domainlens.evaluation.scoring import detection_report, summary_report, summary_scores
     from domainlens.io.domains_file import read_domains
-    from domainlens.io.labels import LabelReader
+    from domainlens.io.label_cells import LabelReader
     from domainlens.io.references import LabelledRows, SummaryRows
     from domainlens.pipelines.loading import is_detector, load_pipeline
 
@@ -73,7 +73,7 @@ def _detection_tables(report: dict[str, Any]) -> None:
 
 
 def _summary_tables(report: dict[str, Any]) -> None:
-    from domainlens.evaluation.reports import SUMMARY_SYSTEMS
+    from domainlens.evaluation.scoring import SUMMARY_SYSTEMS
     from domainlens.io.terminal import table
 
     for name, scores in [("overall", report["overall"]), *report["sources"].items()]:

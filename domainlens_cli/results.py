@@ -10,7 +10,7 @@ from typer import BadParameter, Option
 from .console import notify, print_json
 
 if TYPE_CHECKING:
-    from domainlens.io.documents import FileDocument
+    from domainlens.io.file_documents import FileDocument
     from domainlens.io.files import Reading
 
 Output = Annotated[
@@ -44,7 +44,7 @@ class Job:
         self.suffix = output and check_output(output, WRITERS, self.files)
 
     def documents(self) -> Iterator["FileDocument"]:
-        from domainlens.io.documents import read_documents
+        from domainlens.io.file_documents import read_documents
 
         return read_documents(self.files, self.reading)
 
@@ -56,7 +56,7 @@ class Job:
         self, results: Results, page: Callable[[list[Any]], str], display: Callable[[Any], None]
     ) -> None:
         from domainlens.io.display import Shown
-        from domainlens.io.documents import full_text
+        from domainlens.io.file_documents import full_text
 
         shown = (Shown(one.title, full_text(one.document), result) for one, result in results)
         if self.as_json:

@@ -77,7 +77,7 @@ def summarize(
 def _deliver_together(job: Job, pipeline: Any) -> None:
     """One summary, with the file and the row that each of its sentences came from."""
     from domainlens.io.display import Shown, showable
-    from domainlens.io.documents import full_text
+    from domainlens.io.file_documents import full_text
     from domainlens.io.pages import together_page
 
     documents = list(job.documents())

@@ -17,10 +17,10 @@ from transformers import AutoModel, AutoProcessor, pipeline
 import domainlens
 from domainlens import DomainLensWarning, InputError, train_detector
 from domainlens.metrics.rouge import rouge
-from domainlens.training import checkpoints
+from domainlens.training import output_folder
 from domainlens.training.example_cache import cached_examples
 from domainlens.training.examples import tokenised
-from domainlens.training.features import FeatureCache
+from domainlens.training.feature_cache import FeatureCache
 
 TEXT = "The firm's profits suffered from inflation."
 OPTIONS = {"preset": "paper-star", "epochs": 1, "save_steps": 1, **TINY_DETECTOR}
@@ -45,7 +45,7 @@ def test_training_replaces_no_file_of_the_users(tmp_path, name, resume):
 
 def test_a_damaged_optimizer_file_is_named(tmp_path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(TypeError):  # noqa: PT012
-        patch.setattr(checkpoints.OutputFolder, "finish", None)
+        patch.setattr(output_folder.OutputFolder, "finish", None)
         train_detector(labelled_documents(24), tmp_path, **OPTIONS)
     cut_in_half(next(tmp_path.glob("checkpoints/*/optimizer.safetensors")))
     with pytest.raises(InputError, match=r"step-\d+ is damaged.*--overwrite"):
@@ -93,7 +93,7 @@ def test_damaged_caches_are_made_again(tmp_path, monkeypatch, tiny_encoder):
 
 
 def test_tokens_are_limited_where_each_takes_much_memory(detect, summarize, monkeypatch):
-    monkeypatch.setattr("domainlens.pipelines.summaries._MOST_TOKENS", 50)
+    monkeypatch.setattr("domainlens.pipelines.summary_base._MOST_TOKENS", 50)
     monkeypatch.setattr("domainlens.pipelines.domain_detection._MOST_TOKENS_BY_WORD", 50)
     text = "a@#$%" * 11
     for refuse in (summarize, partial(detect, level="word")):

@@ -41,7 +41,7 @@ class DomainLensConfig(PreTrainedConfig):
     auto_classes: ClassVar[dict[str, str]] = {}
 
     format_version: int = FORMAT_VERSION
-    word_encoder: Literal["scratch", "static", "hub"] = "scratch"
+    word_encoder: str = "scratch"
     vocab_size: int = 30_000
     embedding_size: int = 256
     encoder_name: str | None = None
@@ -66,6 +66,10 @@ class DomainLensConfig(PreTrainedConfig):
     def validate_heads(self) -> None:
         if self.hidden_size % self.num_attention_heads:
             raise ValueError("hidden_size must be a multiple of num_attention_heads.")
+
+    @property
+    def has_pretrained_words(self) -> bool:
+        return self.word_encoder in ("static", "hub")
 
     @property
     def names_its_encoder(self) -> bool:

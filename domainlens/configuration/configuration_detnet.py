@@ -120,5 +120,5 @@ class DetNetConfig(DomainLensConfig):
             )
         if self.fitted and self.prior != "calibrated":
             raise ValueError("fitted=True needs a calibrated prior.")
-        if self.lexical and (self.word_encoder == "scratch" or not self.encoder_frozen):
+        if self.lexical and not (self.has_pretrained_words and self.encoder_frozen):
             raise ValueError("lexical=True needs a static table or a frozen encoder.")

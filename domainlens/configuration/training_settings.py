@@ -15,6 +15,7 @@ class TrainingSettings:
     """The defaults are those of DetNet's authors. Presets override them, and callers the presets.
 
     Args:
+        objective: A name in `training.objectives`, in place of the model's usual one.
         min_steps: A small dataset is read more than `epochs` times, until this many steps.
         batch_size: Documents in each forward pass, on each device.
         decay_rate: Warm the learning rate up, then lower it to zero; otherwise it is constant.
@@ -36,6 +37,7 @@ class TrainingSettings:
         first_order: (Summarizer) Leave the second-order terms out of Meta's gradient.
     """
 
+    objective: str | None = None
     epochs: int = 10
     min_steps: int = 0
     batch_size: int = 16
@@ -79,5 +81,7 @@ class TrainingSettings:
                 raise InputError(f"{name} must be between 0 and 1, not {getattr(self, name)}.")
         if self.seed < 0 or self.learning_rate <= 0:
             raise InputError("seed must be at least 0, and learning_rate above 0.")
+        if self.objective == "meta" and self.meta_gamma is None:
+            raise InputError("The objective meta needs a meta_gamma.")
         if self.mixed_precision is not None:
             check_choice("mixed precision", self.mixed_precision, ("no", "fp16", "bf16"))

@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from .. import __version__
 from ..errors import InputError
-from ..io.documents import notice_markup
+from ..io.file_documents import notice_markup
 from ..io.files import Reading, Source, file_type
 from ..io.folders import find_files
 from .entries import read_entries

@@ -11,7 +11,7 @@ import pyarrow
 
 from ..errors import InputError
 from ..io.columns import find_column
-from ..io.documents import row_document
+from ..io.file_documents import row_document
 from ..io.files import Source, file_type
 from ..io.formats import parquet
 from ..io.tables import is_table

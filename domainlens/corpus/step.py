@@ -12,7 +12,7 @@ from datatrove.data import Document
 from datatrove.pipeline.base import PipelineStep
 
 from ..errors import InputError, check_choice
-from ..io.documents import full_text
+from ..io.file_documents import full_text
 from ..pipelines.batching import batches
 from ..processing.domains import as_domains
 from .models import shared_pipeline

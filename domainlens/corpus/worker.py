@@ -10,7 +10,7 @@ from datatrove.pipeline.base import PipelineStep
 
 from ..errors import InputError
 from ..io.columns import Row, find_column
-from ..io.documents import row_document
+from ..io.file_documents import row_document
 from ..io.files import Reading, Source
 from ..io.records import Record
 from ..pipelines.batching import batches

@@ -15,7 +15,8 @@ from ..io.tables import is_table
 from ..processing.sentences import plain
 from ..processing.words import has_words
 from .builder import CorpusBuilder, split_for
-from .inputs import (
+from .multisum import host_of
+from .split_files import (
     Input,
     as_inputs,
     files_in,
@@ -25,8 +26,7 @@ from .inputs import (
     records,
     text_fields,
 )
-from .multisum import host_of
-from .summaries import NO_TEXT, SUMMARY_COLUMNS, summary_row
+from .summary_columns import NO_TEXT, SUMMARY_COLUMNS, summary_row
 
 _HIGHLIGHT = re.compile(r"^[ \t]*@highlight[ \t]*$", re.M)
 _CNN_DATELINE = re.compile(r"\(CNN[^)]*\)|\) +--")

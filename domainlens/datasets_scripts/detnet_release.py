@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..io.columns import Row
 from ..io.files import read_text
 from .builder import TEXT, TEXTS, CorpusBuilder, split_for
-from .inputs import Input, as_inputs, files_in, named_split, progress
+from .split_files import Input, as_inputs, files_in, named_split, progress
 
 _DOMAINS = {
     "BUS": "business",

@@ -8,8 +8,16 @@ from ..errors import InputError
 from ..io.columns import Row
 from ..io.tables import is_table
 from .builder import TEXT, CorpusBuilder, split_for
-from .inputs import Input, as_inputs, files_in, named_split, records, split_sentences, text_fields
-from .summaries import NO_TEXT, SUMMARY_COLUMNS, summary_row
+from .split_files import (
+    Input,
+    as_inputs,
+    files_in,
+    named_split,
+    records,
+    split_sentences,
+    text_fields,
+)
+from .summary_columns import NO_TEXT, SUMMARY_COLUMNS, summary_row
 
 TRAINING_SOURCES = {
     "foxnews": ["foxnews.com"],

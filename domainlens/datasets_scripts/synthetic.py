@@ -10,12 +10,12 @@ from datasets import List
 
 from ..errors import InputError
 from ..io.columns import Row, as_text
-from ..io.datasets import Rows, open_splits
-from ..io.labels import LabelReader
+from ..io.label_cells import LabelReader
 from ..io.tables import is_table
+from ..io.training_data import Rows, open_splits
 from ..processing.domains import label_key
 from .builder import TEXT, TEXTS, CorpusBuilder
-from .inputs import Input, as_inputs, named_split, progress, split_sentences
+from .split_files import Input, as_inputs, named_split, progress, split_sentences
 
 Labels = tuple[str, ...]
 

@@ -11,14 +11,14 @@ from ..errors import InputError
 from ..io.columns import Row
 from ..io.domains_file import read_domains
 from .builder import TEXT, TEXTS, CorpusBuilder, split_for, stable_hash
-from .inputs import Input, as_inputs
 from .mediawiki.categories import check_tables, read_graph
 from .mediawiki.dump import read_pages, read_site
+from .mediawiki.dump_files import DumpFile, fetch
 from .mediawiki.roots import choose_roots, existing_roots, reach
 from .mediawiki.site import Site
-from .mediawiki.sources import DumpFile, fetch
 from .mediawiki.sql import SqlTable
 from .mediawiki.wikitext import to_prose
+from .split_files import Input, as_inputs
 
 
 class Wiki(CorpusBuilder):

@@ -13,8 +13,8 @@ from ..processing.document import as_document, is_single_document
 from ..processing.sentences import plain
 from ..processing.words import has_words
 from .columns import Row, as_text
-from .datasets import Rows
-from .labels import LabelReader
+from .label_cells import LabelReader
+from .training_data import Rows
 
 logger = logging.getLogger(__name__)
 

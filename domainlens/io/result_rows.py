@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from .columns import Row, find_column
-from .documents import FileDocument
+from .file_documents import FileDocument
 
 # Added columns are named as `domainlens label` names them.
 _PREFIX = "domain_"

@@ -15,7 +15,7 @@ from .detnet_lexical import LexicalHead
 from .detnet_paper import PaperHead
 from .modeling_base import DomainLensPreTrainedModel
 from .packing import bag_sum
-from .word_encoders import WORD_ENCODERS, WordEncoder
+from .word_encoders import new_word_encoder
 
 HEADS: dict[str, type[Head]] = {"paper": PaperHead, "lexical": LexicalHead, "fitted": FittedHead}
 
@@ -50,7 +50,7 @@ class DetNetModel(DetNetPreTrainedModel):
 
     def __init__(self, config: DetNetConfig) -> None:
         super().__init__(config)
-        self.word_encoder: WordEncoder = WORD_ENCODERS[config.word_encoder](config)
+        self.word_encoder = new_word_encoder(config)
         self.encoder = HEADS[config.head].encoder_class(config)
         self.post_init()
 

@@ -16,7 +16,7 @@ from .packing import chunks, group_ids, group_sum, positions, windows
 from .sentence_encoders import CnnSentenceEncoder, FeatureSentenceEncoder
 from .terms import Terms
 from .transformer import Transformer, sinusoids
-from .word_encoders import WORD_ENCODERS
+from .word_encoders import new_word_encoder
 
 UNKNOWN_TAG = 0
 # A term's chance of being in the summary is predicted for once, twice and three times.
@@ -64,7 +64,7 @@ class SummarizerModel(SummarizerPreTrainedModel):
 
     def __init__(self, config: SummarizerConfig) -> None:
         super().__init__(config)
-        self.word_encoder = WORD_ENCODERS[config.word_encoder](config)
+        self.word_encoder = new_word_encoder(config)
         self.is_cnn = config.sentence_encoder == "cnn"
         encoder = CnnSentenceEncoder(config) if self.is_cnn else FeatureSentenceEncoder(config)
         self.sentence_encoder = encoder

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import onnxruntime
@@ -107,5 +107,5 @@ def with_onnx_encoder(model: Model) -> Model:
     # New parameters over the same memory, so that moving the copy leaves the original in place.
     shared = {id(p): nn.Parameter(p.data, p.requires_grad) for p in encoder.encoder.parameters()}
     model = copy.deepcopy(model, shared | {id(encoder.runtime): None})
-    model.get_word_encoder().runtime = runtime
+    cast(HubEncoder, model.get_word_encoder()).runtime = runtime
     return model

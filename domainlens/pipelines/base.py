@@ -12,7 +12,6 @@ from typing import Any, ClassVar
 from transformers import AutoProcessor, Pipeline
 from transformers.utils import PROCESSOR_NAME
 
-from .. import hub
 from ..errors import DomainLensWarning, InputError, check_choice, require_extra
 from ..modeling.modeling_base import DomainLensPreTrainedModel
 from ..processing.document import (
@@ -23,6 +22,8 @@ from ..processing.document import (
     is_single_document,
 )
 from ..processing.language import is_foreign, language_code
+from ..sharing import hub
+from ..sharing.companions import write_companions
 from .batching import BATCH_SIZE, batches
 
 Result = dict[str, Any]
@@ -189,7 +190,6 @@ def _carried_processor(model: DomainLensPreTrainedModel) -> Any:
     if PROCESSOR_NAME not in model.companion_files:
         raise InputError("This model was not saved with a processor. Pass one as processor=.")
     with TemporaryDirectory() as folder:
-        for name, content in model.companion_files.items():
-            Path(folder, name).write_bytes(content)
+        write_companions(model.companion_files, Path(folder))
         model.config.save_pretrained(folder)
         return AutoProcessor.from_pretrained(folder)

@@ -12,7 +12,7 @@ from ..processing.document import Document
 from ..processing.words import Span
 from ..selection.labels import LabelRule
 from .base import DocumentPipeline, Result
-from .detector import Detection, Detector, Domains
+from .detnet_runner import Detection, Detector, Domains
 
 _MOST_TOKENS_BY_WORD = 450_000
 _LEVELS = ("document", "sentence", "word")

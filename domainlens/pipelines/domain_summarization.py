@@ -22,9 +22,9 @@ from ..selection.pool import Pool
 from ..selection.ranking import choose_central, choose_sentences
 from ..selection.relevance import Focus, domain_focus, key_words
 from .base import Result
-from .detector import Detection, Detector, Domains
-from .summaries import BUDGET_OPTIONS, SummaryPipeline
-from .summarizer import Reading, Summarizer
+from .detnet_runner import Detection, Detector, Domains
+from .summarizer_runner import Reading, Summarizer
+from .summary_base import BUDGET_OPTIONS, SummaryPipeline
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from ..selection.budget import Budget
 from ..selection.pool import Pool
 from ..selection.ranking import choose_sentences
 from ..selection.relevance import Focus, key_words, query_focus
-from .summaries import BUDGET_OPTIONS, SummaryPipeline
-from .summarizer import Reading, Summarizer
+from .summarizer_runner import Reading, Summarizer
+from .summary_base import BUDGET_OPTIONS, SummaryPipeline
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ import os
 from dataclasses import dataclass, field
 from typing import Any
 
-from .. import hub
 from ..configuration.training_settings import TrainingSettings
+from ..sharing import hub
 from .cards import CardNotes, model_card
-from .checkpoints import OutputFolder, Trained
+from .output_folder import OutputFolder, Trained
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,11 @@ from ..modeling.modeling_detnet import DetNetForDomainDetection
 from ..processing.document import as_document
 from ..processing.processing_detnet import DetNetProcessor
 from .delivery import Delivery, TrainingResult
-from .detection import DetectionObjective
 from .example_cache import cached_examples
 from .examples import Example, tokenised
 from .holdout import FOLDS, held_out_parts, stratified_folds
+from .objectives import detector_objective
+from .objectives.document_labels import DetectionObjective
 from .recipe import Recipe
 from .run import Run
 from .sample import Survey
@@ -41,6 +42,7 @@ def descend_detector(
         fields["positive_weights"] = [weight * (mean / counts[d]) ** 0.5 for d in fields["domains"]]
     if found.has_none:
         fields.setdefault("always_labelled", [])
+    objective_class = detector_objective(settings)
     run = Run(delivery, settings)
 
     with run.accelerator.main_process_first():
@@ -57,7 +59,7 @@ def descend_detector(
 
     def untrained(examples: Dataset) -> DetectionObjective:
         model = run.new_model(DetNetForDomainDetection, config, words)
-        objective = DetectionObjective(model, processor, settings).to(run.accelerator.device)
+        objective = objective_class(model, processor, settings).to(run.accelerator.device)
         if config.lexical:
             warm_start(objective, examples)
         return objective

@@ -18,9 +18,9 @@ from ..modeling.packing import group_ids
 from ..modeling.word_encoders import HubEncoder
 from ..pipelines.batching import batches
 from ..selection.stems import FUNCTION_WORDS
-from .bases import Base
 from .examples import Example, pack_tokens, tokenised
-from .features import SentenceCache
+from .feature_cache import SentenceCache
+from .pretrained_base import Base
 from .sample import Text
 from .word_sources import fastest_copy
 
@@ -51,7 +51,7 @@ class EncodedSample:
         terms = terms[holders[terms] > 1]
         config.num_terms = len(terms)
         self.model = DetNetForDomainDetection(config).eval()
-        self.model.model.word_encoder = base.word_encoder
+        self.model.model.word_encoder = self.word_encoder = base.word_encoder
 
         lengths = [len(text.sentences) for text in texts]
         means = self._sentence_means(precision)
@@ -101,7 +101,7 @@ class EncodedSample:
         return holders
 
     def _sentence_means(self, precision: str | None) -> torch.Tensor:
-        encoder = self.model.get_word_encoder()
+        encoder = self.word_encoder
         if isinstance(encoder, HubEncoder):
             return SentenceCache(fastest_copy(encoder, precision)).read_all(
                 self.examples, "Reading"
@@ -118,7 +118,7 @@ class EncodedSample:
         self, means: torch.Tensor, terms: torch.Tensor, definitions: list[list[list[int]]]
     ) -> tuple[torch.Tensor, torch.Tensor]:
         """From the sample, and from the definitions too, in case it is tiny."""
-        encoder, sentences = self.model.get_word_encoder(), [*chain(*definitions)]
+        encoder, sentences = self.word_encoder, [*chain(*definitions)]
         ids, lengths = torch.tensor([*chain(*sentences)]), torch.tensor([*map(len, sentences)])
         means = torch.cat([means, encoder.sentence_means(ids, lengths)])
         words = encoder.alone(torch.cat([terms, ids]).unique())

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from transformers import AutoTokenizer
-from transformers.utils import cached_file
 
 from ..errors import encoder_errors
+from ..sharing.companions import optional_file
 
 # The E5 models' cards ask for this before every text, but their files do not record it.
 _E5, _E5_PREFIX = re.compile(r"(?<![a-z0-9])e5(?![a-z0-9])", re.IGNORECASE), "query: "
@@ -35,7 +35,5 @@ def encoder_usage(name: str, revision: str | None = None) -> dict[str, Any]:
 
 
 def _read(name: str, file: str, revision: str | None) -> Any:
-    optional: dict[str, Any] = {"_raise_exceptions_for_missing_entries": False}
-    optional |= {"_raise_exceptions_for_connection_errors": False}
-    path = cached_file(name, file, revision=revision, **optional)
-    return json.loads(Path(path).read_text(encoding="utf-8")) if path else {}
+    path = optional_file(name, file, revision=revision)
+    return json.loads(path.read_text(encoding="utf-8")) if path else {}

@@ -13,7 +13,7 @@ from ..fitting.geometry import unit
 from ..selection.telling_words import telling_words
 from .delivery import Finding
 from .encoded_sample import EncodedSample
-from .fitter import FEWEST_TO_ADAPT
+from .fit_scorers import FEWEST_TO_ADAPT
 from .sample import Text
 
 _NEARLY_ALL = 0.9

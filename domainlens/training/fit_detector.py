@@ -19,12 +19,12 @@ from ..pipelines.predictions import split
 from ..processing.document import Document
 from ..processing.language import is_foreign
 from ..selection.labels import LabelRule
-from .bases import borrowed_base, new_base
 from .delivery import Delivery, TrainingResult
 from .encoded_sample import EncodedSample
 from .findings import Labelled, findings_of
-from .fitter import FEWEST_TO_ADAPT, first_within, fit_scorers
+from .fit_scorers import FEWEST_TO_ADAPT, first_within, fit_scorers
 from .holdout import FOLDS, held_out_parts, stratified_folds
+from .pretrained_base import borrowed_base, new_base
 from .recipe import Recipe
 from .sample import LIMITS, MOST_CELLS, Survey, Text, read_sample
 from .teachers import Teacher

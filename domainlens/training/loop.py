@@ -25,9 +25,9 @@ from tqdm.auto import tqdm
 
 from ..configuration.training_settings import TrainingSettings
 from ..errors import InputError
-from .checkpoints import OutputFolder, Progress
 from .examples import Batch, in_batches, take
-from .objective import Objective
+from .objectives.base import Objective
+from .output_folder import OutputFolder, Progress
 
 logger = logging.getLogger(__name__)
 

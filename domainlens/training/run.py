@@ -12,7 +12,7 @@ from ..errors import DomainLensWarning
 from ..modeling.modeling_base import DomainLensPreTrainedModel
 from .delivery import Delivery, TrainingResult
 from .loop import TrainingLoop, make_accelerator
-from .objective import Objective
+from .objectives.base import Objective
 from .word_sources import WordSource
 
 Model = TypeVar("Model", bound=DomainLensPreTrainedModel)

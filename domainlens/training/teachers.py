@@ -12,10 +12,10 @@ from ..configuration.configuration_detnet import DetNetConfig
 from ..configuration.presets import DETECTOR_PRESETS, FITTING
 from ..errors import InputError
 from ..pipelines.loading import load_pipeline
-from .bases import borrowed_base, new_base
 from .encoded_sample import EncodedSample
 from .encoder_usage import encoder_usage
-from .fitter import Guesses, first_within, fit_scorers, label_matrix
+from .fit_scorers import Guesses, first_within, fit_scorers, label_matrix
+from .pretrained_base import borrowed_base, new_base
 from .sample import Text
 
 # About two minutes of MiniLM on two cores.

@@ -12,7 +12,7 @@ from ..configuration.default_domains import DEFAULT_DOMAINS
 from ..configuration.presets import DETECTOR_PRESETS, descent_settings, resolve_preset
 from ..errors import InputError, require_extra
 from ..io.domains_file import read_domains
-from ..io.labels import LabelReader
+from ..io.label_cells import LabelReader
 from ..io.references import LabelledRows
 from ..processing.domains import as_domains
 from .delivery import Delivery, TrainingResult

@@ -22,8 +22,8 @@ from ..selection.oracle import greedy_oracle, soft_oracle
 from .delivery import Delivery, TrainingResult
 from .example_cache import INTEGERS, cached_examples
 from .examples import Example, tokenised
+from .objectives import summarizer_objective
 from .run import Run
-from .summarization import MetaObjective, SummarizationObjective
 from .word_sources import named_encoder, word_source
 
 _FEWEST_TO_HOLD_OUT, _MOST_HELD_OUT = 50, 1000
@@ -68,6 +68,7 @@ def train_summarizer(
     fields, settings = resolve_preset(
         SUMMARIZER_PRESETS, preset, SummarizerConfig, encoder, overrides
     )
+    objective_class = summarizer_objective(settings)
     run = Run(Delivery(output_dir, resume, overwrite, push_to_hub, card), settings)
     read = partial(
         SummaryRows,
@@ -99,7 +100,6 @@ def train_summarizer(
             train, validation_set = _hold_out(train, settings.seed)
 
     model = run.new_model(SummarizerForExtractiveSummarization, config, words)
-    objective_class = SummarizationObjective if settings.meta_gamma is None else MetaObjective
     objective = objective_class(model, processor, settings)
     result = run.train(objective, train, validation_set)
     facts = {"preset": preset, "data_name": rows.rows.public_name, "documents": len(train)}

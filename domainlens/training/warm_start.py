@@ -11,8 +11,8 @@ from ..modeling.detnet_lexical import VECTOR_NORM, centred, sentence_means
 from ..modeling.packing import group_mean
 from ..modeling.score_layers import SelfScorer
 from ..modeling.word_encoders import distinct_tokens
-from .detection import DetectionObjective
 from .examples import in_batches
+from .objectives.document_labels import DetectionObjective
 
 # A definition that agrees with the examples counts for as much as this many of them.
 _DEFINITION_WORTH = 12

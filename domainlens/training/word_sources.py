@@ -10,18 +10,18 @@ from typing import Any
 
 import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
-from torch import Tensor, nn
+from torch import Tensor
 from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerFast
 from transformers.utils import CONFIG_NAME, cached_file
 
 from ..checkpoints import checkpoint
 from ..configuration.configuration_base import DomainLensConfig
 from ..errors import InputError, encoder_errors
-from ..modeling.word_encoders import HubEncoder, StaticEncoder
+from ..modeling.word_encoders import HubEncoder, StaticEncoder, WordEncoder
 from ..processing.document import Document
 from ..processing.processing_base import SentenceProcessor, readable
 from .examples import joined, tokenised
-from .features import SentenceCache
+from .feature_cache import SentenceCache
 from .static_table import distil_table
 
 # A table is fitted to this many opening sentences of this many documents.
@@ -38,7 +38,7 @@ class WordSource:
     table: Tensor | None = None
     weights: dict[str, Tensor] = field(default_factory=dict)
 
-    def install(self, encoder: nn.Module) -> None:
+    def install(self, encoder: WordEncoder) -> None:
         if isinstance(encoder, StaticEncoder) and self.table is not None:
             encoder.store(self.table)
         elif isinstance(encoder, HubEncoder) and self.weights:
@@ -52,7 +52,7 @@ def word_source(
     config: DomainLensConfig, documents: Iterable[Document], precision: str | None = None
 ) -> WordSource:
     """`documents` are read only to learn a vocabulary or to distil a table."""
-    if config.word_encoder == "scratch":
+    if not config.has_pretrained_words:
         return _learnt_vocabulary(config, documents)
     if config.word_encoder == "hub":
         return _hub_encoder(config)

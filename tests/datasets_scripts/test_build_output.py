@@ -58,8 +58,8 @@ def test_the_login_is_checked_before_the_work_and_the_upload_follows_it(tmp_path
         uploads.append(((folder / "README.md").exists(), repo_id, repo_type))
 
     uploads = []
-    monkeypatch.setattr("domainlens.hub.check_login", check_login)
-    monkeypatch.setattr("domainlens.hub.upload", upload)
+    monkeypatch.setattr("domainlens.sharing.hub.check_login", check_login)
+    monkeypatch.setattr("domainlens.sharing.hub.upload", upload)
     arguments = "detnet", release(tmp_path), "--output", tmp_path / "out", "--push-to-hub"
     assert command(*arguments, "other/corpus") == 1
     assert not (tmp_path / "out").exists()

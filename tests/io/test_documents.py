@@ -6,7 +6,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 from domainlens import InputError
-from domainlens.io.documents import read_document
+from domainlens.io.file_documents import read_document
 from domainlens.processing.document import as_document
 
 FIRST, LAST = "The clinic opened on Monday.", "Its doctors treat ninety patients a week."

@@ -1,6 +1,6 @@
 import pytest
 
-from domainlens.io.labels import LabelReader
+from domainlens.io.label_cells import LabelReader
 
 
 def test_spellings_of_one_label_become_the_first():

@@ -13,8 +13,8 @@ import pytest
 from openpyxl import Workbook
 
 from domainlens import InputError
-from domainlens.io.documents import read_documents
 from domainlens.io.domains_file import read_domains
+from domainlens.io.file_documents import read_documents
 from domainlens.io.files import Reading
 from domainlens.processing.domains import as_domains
 

@@ -8,9 +8,10 @@ from pathlib import Path
 import torch
 from toys import TINY_DETECTOR, TINY_SUMMARIZER, labelled_documents, summarized_documents
 
-from domainlens import hub, train_detector, train_summarizer
-from domainlens.training.detection import DetectionObjective
-from domainlens.training.summarization import SummarizationObjective
+from domainlens import train_detector, train_summarizer
+from domainlens.sharing import hub
+from domainlens.training.objectives.document_labels import DetectionObjective
+from domainlens.training.objectives.oracle_labels import SummarizationObjective
 
 output, accumulation, encoder = Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3]
 report = {"validated": set(), "uploads": 0, "scores": {}}

@@ -10,7 +10,7 @@ from toys import TINY_DETECTOR, VOCABULARIES, labelled_documents, sentence
 from transformers import AutoConfig, pipeline
 
 from domainlens import InputError, train_detector
-from domainlens.training.detection import DetectionObjective
+from domainlens.training.objectives.document_labels import DetectionObjective
 
 PAPER = {"preset": "paper-star", "epochs": 1, "validations": 0, **TINY_DETECTOR}
 QUICK = {"epochs": 1, "min_steps": 2, "validations": 0}

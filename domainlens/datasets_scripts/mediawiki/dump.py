@@ -6,8 +6,8 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from ...errors import InputError
+from .dump_files import DumpFile, open_dump
 from .site import Site
-from .sources import DumpFile, open_dump
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 

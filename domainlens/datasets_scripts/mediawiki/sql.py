@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 
 from ...errors import InputError
-from .sources import DumpFile, open_dump
+from .dump_files import DumpFile, open_dump
 
 _CREATE = re.compile(rb"CREATE TABLE (?:IF NOT EXISTS )?`(\w+)`")
 _COLUMN = re.compile(rb"\s+`(\w+)`")

@@ -10,8 +10,8 @@ from ...errors import InputError, require_extra
 from ...processing.document import check_size
 from ...processing.words import without_ligatures
 from ..files import Source
-from .page_layout import SOFT_HYPHEN, Line, paragraphs
 from .parts import Part
+from .pdf_layout import SOFT_HYPHEN, Line, paragraphs
 
 logger = logging.getLogger(__name__)
 

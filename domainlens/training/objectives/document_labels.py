@@ -10,16 +10,16 @@ import torch
 from datasets import Dataset
 from torch import Tensor
 
-from ..io.references import labels_in
-from ..metrics.f1 import mean_macro_f1
-from ..modeling.detection_loss import IGNORED
-from ..modeling.packing import group_ids, positions
-from ..pipelines.predictions import split
-from ..processing.processing_detnet import DetNetProcessor
-from ..selection.labels import choose_labels
-from .examples import Batch, Example
-from .objective import Objective
-from .sample import document_labels
+from ...io.references import labels_in
+from ...metrics.f1 import mean_macro_f1
+from ...modeling.detection_loss import IGNORED
+from ...modeling.packing import group_ids, positions
+from ...pipelines.predictions import split
+from ...processing.processing_detnet import DetNetProcessor
+from ...selection.labels import choose_labels
+from ..examples import Batch, Example
+from ..sample import document_labels
+from .base import Objective
 
 _MOST_MIXED_DOMAINS = 5
 

@@ -1,78 +1,22 @@
-"""The three kinds of word encoder. Each maps packed token ids to [tokens, embedding_size]."""
+"""A BERT-style encoder from the Hub, or from a folder."""
 
 import hashlib
 import re
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoConfig, AutoModel, PreTrainedModel
 
-from ..configuration.configuration_base import DomainLensConfig
-from ..errors import encoder_errors
-from .packing import bag_sum, chunks, group_mean, map_padded, windows
+from ...configuration.configuration_base import DomainLensConfig
+from ...errors import encoder_errors
+from ..packing import chunks, group_mean, map_padded, windows
 
 # With its two markers, the 256 tokens that sentence encoders are trained to read.
 LONGEST_SENTENCE = 254
 _LONE_TOKENS_AT_A_TIME = 128
-
-
-class WordEncoder(Protocol):
-    def __call__(self, input_ids: Tensor, sentence_lengths: Tensor) -> Tensor:
-        """[tokens, embedding_size]."""
-
-
-class PretrainedEncoder(WordEncoder, Protocol):
-    """One whose vectors mean something before any training."""
-
-    def sentence_means(self, input_ids: Tensor, sentence_lengths: Tensor) -> Tensor:
-        """[sentences, embedding_size], without holding a vector for every token."""
-
-    def alone(self, input_ids: Tensor) -> Tensor:
-        """[tokens, embedding_size], each token with no context."""
-
-
-class ScratchEncoder(nn.Module):
-    def __init__(self, config: DomainLensConfig) -> None:
-        super().__init__()
-        self.embeddings = nn.Embedding(config.vocab_size, config.embedding_size)
-
-    def forward(self, input_ids: Tensor, sentence_lengths: Tensor) -> Tensor:
-        # As in Vaswani et al. Unscaled, a word is drowned by the encoding of its position.
-        return self.embeddings(input_ids) * self.embeddings.embedding_dim**0.5
-
-
-class StaticEncoder(nn.Module):
-    """A frozen table, held in 8 bits with one scale a row."""
-
-    codes: Tensor
-    scales: Tensor
-
-    def __init__(self, config: DomainLensConfig) -> None:
-        super().__init__()
-        shape = config.vocab_size, config.embedding_size
-        self.register_buffer("codes", torch.zeros(shape, dtype=torch.int8))
-        self.register_buffer("scales", torch.zeros(config.vocab_size, 1))
-
-    def store(self, table: Tensor) -> None:
-        self.scales.copy_(table.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127)
-        self.codes.copy_((table / self.scales).round())
-
-    def table(self) -> Tensor:
-        return self.codes * self.scales
-
-    def forward(self, input_ids: Tensor, sentence_lengths: Tensor) -> Tensor:
-        return self.alone(input_ids)
-
-    def alone(self, input_ids: Tensor) -> Tensor:
-        codes = self.codes.index_select(0, input_ids).to(self.scales.dtype)
-        return codes.mul_(self.scales[input_ids])
-
-    def sentence_means(self, input_ids: Tensor, sentence_lengths: Tensor) -> Tensor:
-        distinct, rows = distinct_tokens(input_ids)
-        return bag_sum(self.alone(distinct), rows, sentence_lengths) / sentence_lengths[:, None]
 
 
 class HubEncoder(nn.Module):
@@ -201,12 +145,3 @@ class HubEncoder(nn.Module):
 
 def _masked_mean(states: Tensor, mask: Tensor) -> Tensor:
     return (states * mask[..., None]).sum(1, keepdim=True) / mask.sum(1)[:, None, None]
-
-
-def distinct_tokens(input_ids: Tensor) -> tuple[Tensor, Tensor]:
-    """The distinct ids, and each token's index among them: `unique`, without its sort."""
-    present = input_ids.bincount() > 0
-    return present.nonzero()[:, 0], (present.cumsum(0) - 1)[input_ids]
-
-
-WORD_ENCODERS = {"scratch": ScratchEncoder, "static": StaticEncoder, "hub": HubEncoder}

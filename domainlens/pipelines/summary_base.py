@@ -14,7 +14,7 @@ from ..selection.pool import Pool
 from ..selection.relevance import Focus
 from .base import DocumentPipeline, Result
 from .batching import batches
-from .summarizer import Reading
+from .summarizer_runner import Reading
 
 BUDGET_OPTIONS = (*LENGTH_OPTIONS, "tokenizer")
 _MOST_TOKENS = 2_500_000

@@ -1,65 +1,16 @@
-"""The summarizers' objectives: the plain loss of Eqs. 1-2, and Meta's of Eqs. 3-4."""
+"""The summarizers' Meta objective, Eqs. 3-4: learn what carries over between sources."""
 
 from collections.abc import Sequence
-from statistics import fmean
-from typing import Any
 
 import numpy as np
 import torch
-from datasets import Dataset
 from torch import Tensor
 from torch.func import functional_call
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from ..metrics.rouge import rouge
-from ..modeling.modeling_summarizer import UNKNOWN_TAG
-from ..modeling.packing import group_ids
-from ..pipelines.predictions import summary_predictions
-from ..processing.document import Document
-from ..processing.processing_summarizer import SummarizerProcessor
-from ..selection.budget import Budget
-from ..selection.pool import Pool
-from ..selection.ranking import choose_sentences
-from .examples import Batch, Example, joined
-from .objective import Objective
-
-
-class SummarizationObjective(Objective):
-    """Learn the oracle's labels. Validated by the ROUGE-1 of three-sentence summaries."""
-
-    metric = "rouge1"
-    baseline = "taking the first three sentences"
-    processor: SummarizerProcessor
-
-    def collate(self, examples: Sequence[Example], rng: np.random.Generator) -> Batch:
-        batch = self.pack(examples)
-        relabelled = torch.from_numpy(rng.random(len(examples)) < self.settings.unknown_tag_rate)
-        return batch | {
-            "source_ids": batch["source_ids"].masked_fill(relabelled, UNKNOWN_TAG),
-            "labels": torch.tensor([label for one in examples for label in one["labels"]]),
-            "word_labels": joined(examples, "word_labels"),
-        }
-
-    def pack(self, examples: Sequence[Example]) -> Batch:
-        source_ids = [self.processor.source_id(example["source"]) for example in examples]
-        return super().pack(examples) | {"source_ids": torch.tensor(source_ids)}
-
-    def assess(self, examples: Sequence[Example]) -> list[Any]:
-        batch = self.pack(examples)
-        predictions = summary_predictions(batch, self.run(batch), self.processor.opens_word)
-        scores = []
-        for example, prediction in zip(examples, predictions, strict=True):
-            pool = Pool([Document.from_sentences(example["sentences"])])
-            chosen = choose_sentences(pool, prediction, Budget(3), self.model.config)
-            scores.append(rouge("\n".join(map(pool.line, chosen)), example["summary"])["rouge1"])
-        return scores
-
-    def score(self, assessments: list[Any]) -> float:
-        return fmean(assessments)
-
-    def baseline_score(self, examples: Dataset) -> float:
-        pairs = zip(examples["sentences"], examples["summary"], strict=True)
-        return fmean(rouge("\n".join(lines[:3]), summary)["rouge1"] for lines, summary in pairs)
+from ...modeling.packing import group_ids
+from ..examples import Batch, Example
+from .oracle_labels import SummarizationObjective
 
 
 class MetaObjective(SummarizationObjective):

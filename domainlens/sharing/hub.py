@@ -11,7 +11,7 @@ from huggingface_hub import HfApi, get_token
 from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
-from .errors import InputError
+from ..errors import InputError
 
 CARD_NAME = "README.md"
 _SNIPPET_MODEL = re.compile(r"^model = .*$", re.MULTILINE)

@@ -8,7 +8,7 @@ from torch import Tensor
 from transformers import AutoModel, AutoProcessor
 
 from ..configuration.configuration_detnet import DetNetConfig
-from ..modeling.word_encoders import WORD_ENCODERS
+from ..modeling.word_encoders import HubEncoder, PretrainedEncoder, StaticEncoder, new_word_encoder
 from ..processing.document import Document
 from ..processing.processing_detnet import DetNetProcessor
 from .word_sources import named_encoder, word_source
@@ -26,7 +26,7 @@ class Base:
     """
 
     processor: DetNetProcessor
-    word_encoder: Any
+    word_encoder: PretrainedEncoder
     fields: dict[str, Any]
     centres: tuple[Tensor, Tensor] | None = None
 
@@ -47,6 +47,7 @@ def new_base(fields: dict[str, Any], documents: Iterable[Document], precision: s
     """That of any encoder, or of a table distilled from one on `documents`."""
     words = word_source(DetNetConfig(**fields), documents, precision)
     config = DetNetConfig(**fields | words.fields)
-    word_encoder = WORD_ENCODERS[config.word_encoder](config).eval()
-    words.install(word_encoder)
+    word_encoder = new_word_encoder(config)
+    assert isinstance(word_encoder, StaticEncoder | HubEncoder)
+    words.install(word_encoder.eval())
     return Base(DetNetProcessor(words.tokenizer, named_encoder(config)), word_encoder, words.fields)

@@ -6,7 +6,7 @@ from ..io.columns import Row
 from ..metrics.fragments import fragment_statistics
 from ..selection.oracle import greedy_oracle
 from .builder import TEXT, TEXTS
-from .inputs import split_sentences
+from .split_files import split_sentences
 
 SUMMARY_COLUMNS = {
     "id": TEXT,

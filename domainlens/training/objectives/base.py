@@ -7,11 +7,12 @@ import numpy as np
 from datasets import Dataset
 from torch import Tensor, nn
 
-from ..configuration.training_settings import TrainingSettings
-from ..modeling.modeling_base import DomainLensPreTrainedModel
-from ..processing.processing_base import SentenceProcessor
-from .examples import Batch, Example, pack_tokens
-from .features import FeatureCache
+from ...configuration.training_settings import TrainingSettings
+from ...modeling.modeling_base import DomainLensPreTrainedModel
+from ...modeling.word_encoders import HubEncoder
+from ...processing.processing_base import SentenceProcessor
+from ..examples import Batch, Example, pack_tokens
+from ..feature_cache import FeatureCache
 
 
 class Objective(nn.Module):
@@ -35,9 +36,9 @@ class Objective(nn.Module):
         self.model = model
         self.processor = processor
         self.settings = settings
-        config = model.config
-        is_frozen = config.word_encoder == "hub" and config.encoder_frozen
-        self.features = FeatureCache(model.get_word_encoder()) if is_frozen else None
+        encoder, self.features = model.get_word_encoder(), None
+        if isinstance(encoder, HubEncoder) and model.config.encoder_frozen:
+            self.features = FeatureCache(encoder)
 
     def collate(self, examples: Sequence[Example], rng: np.random.Generator) -> Batch:
         """A training batch. Every random draw comes from `rng`."""

@@ -13,7 +13,7 @@ from ..processing.document import Document
 from ..processing.processing_summarizer import SummarizerProcessor
 from ..selection.ranking import SummaryPrediction
 from ..selection.relevance import key_words
-from .detector import Detection
+from .detnet_runner import Detection
 from .predictions import split, summary_predictions
 
 

@@ -15,13 +15,10 @@ from transformers.utils import CONFIG_NAME, PROCESSOR_NAME, SAFE_WEIGHTS_NAME
 
 from ..configuration.configuration_base import REMOTE_MODULE
 from ..errors import InputError
-from ..hub import CARD_NAME
+from ..sharing.companions import COMPANIONS
 
 _PROGRESS, _OPTIMIZER, _BEST = "progress.json", "optimizer.safetensors", "best.safetensors"
-_MODEL_FILES = (
-    *(CONFIG_NAME, SAFE_WEIGHTS_NAME, PROCESSOR_NAME, CARD_NAME, f"{REMOTE_MODULE}.py"),
-    *("tokenizer.json", "tokenizer_config.json"),
-)
+_MODEL_FILES = (CONFIG_NAME, SAFE_WEIGHTS_NAME, f"{REMOTE_MODULE}.py", *COMPANIONS)
 
 
 class Trained(Protocol):
