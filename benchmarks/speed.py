@@ -36,7 +36,7 @@ def cold(work, processor=None):
     """A repeat must not profit from having met the same words before."""
 
     def run(texts):
-        (processor or work.processor)._cache.known.clear()
+        (processor or work.processor)._cache.clear()
         return work(texts)
 
     return run

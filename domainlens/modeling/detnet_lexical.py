@@ -19,6 +19,7 @@ from .packing import (
     weighted_sum,
     windows,
 )
+from .token_table import TokenTable
 from .transformer import Transformer, sinusoids
 from .word_encoders import PretrainedEncoder, distinct_tokens
 
@@ -32,6 +33,9 @@ _POSITION_DAMPING, _CONTEXT_DAMPING = 2, 3
 _CORRECTION_GAIN, _CORRECTION_DROPOUT = 4.0, 0.6
 # How steeply a calibrated score rises with the cosine: 0.3 past the threshold is a score of 0.9.
 STEEPNESS = 5.0
+# Far past any salience that is learnt, and near enough that its exponential stays finite.
+_LARGEST_LOGIT = 60.0
+_PROBES = 8
 
 
 class LexicalEncoder(nn.Module):
@@ -59,6 +63,7 @@ class LexicalEncoder(nn.Module):
         self.projection = nn.Linear(pretrained + learnt, config.hidden_size)
         self.sentence_transformer = Transformer(config, config.sentence_layers)
         self.sentence_salience = NeutralLinear(config.hidden_size, 1)
+        self.votes: TokenTable | None = None
 
     def forward(
         self, word_encoder: PretrainedEncoder, text: PackedText, output_words: bool
@@ -71,7 +76,8 @@ class LexicalEncoder(nn.Module):
             learnt = _CORRECTION_GAIN * bag_sum(table, text.input_ids, sizes, weights)
             features = torch.cat([vectors, learnt / sizes[:, None].sqrt().to(learnt)], dim=1)
         states, places = self.projection(features), positions(lengths)
-        signal = sinusoids(places.clamp(max=_LAST_POSITION), states.shape[1]).to(states.dtype)
+        signals = sinusoids(torch.arange(_LAST_POSITION + 1, device=places.device), states.shape[1])
+        signal = signals.to(states.dtype).index_select(0, places.clamp(max=_LAST_POSITION))
         spans = windows(lengths, self.config.window_size)
         context = self.sentence_transformer(states + signal / _POSITION_DAMPING, spans)
         logits = self.sentence_salience(context)[:, 0] - self.config.lead_bias * places.log1p()
@@ -136,6 +142,37 @@ class LexicalHead(PaperHead):
         if definitions is None:
             return self._word_scores(whole)
         return self._word_prior(whole, definitions)
+
+    def _pooled_words(
+        self, words: Tensor | None, encoded: DetNetModelOutput, text: PackedText
+    ) -> Tensor:
+        """Where nothing else needs the words, a sentence only adds up its tokens' votes."""
+        if words is not None:
+            return super()._pooled_words(words, encoded, text)
+        if self.net.training or torch.is_grad_enabled():
+            distinct, rows = distinct_tokens(text.input_ids)
+            votes = self._votes(distinct)
+        else:
+            votes, rows = self._remembered_votes(text.input_ids), text.input_ids
+        sums = bag_sum(votes, rows, text.sentence_lengths)
+        return (sums[:, 1:] / sums[:, :1]).to(encoded.sentence_vectors.dtype)
+
+    def _votes(self, input_ids: Tensor) -> Tensor:
+        """[tokens, 1 + domains]: each token's weight in the softmax, then its weighted scores."""
+        model = self.net.model
+        states = centred(model.word_encoder.alone(input_ids), model.encoder.word_centre)
+        logits = model.encoder.word_salience(states).float()
+        weights = logits.clamp(-_LARGEST_LOGIT, _LARGEST_LOGIT).exp()
+        return torch.cat([weights, weights * self._word_scores(states)], dim=1)
+
+    def _remembered_votes(self, input_ids: Tensor) -> Tensor:
+        """A few tokens are scored afresh each time, which shows up any change to the model."""
+        encoder, size = self.net.model.encoder, self.config.vocab_size
+        probes = self._votes(torch.arange(_PROBES, device=input_ids.device) * size // _PROBES)
+        key = probes.device, probes.tolist()
+        if encoder.votes is None or encoder.votes.key != key:
+            encoder.votes = TokenTable(size, probes.shape[1], probes.device, key)
+        return encoder.votes.covering(input_ids, self._votes)
 
     def _add_prior(self) -> None:
         shape = len(self.config.domains), self.config.embedding_size

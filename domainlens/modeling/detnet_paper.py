@@ -98,9 +98,9 @@ class PaperHead(Head):
         sentences, words = net.sentence_scorer(states), None  # Eq. 12
         if config.instances == "words" and encoded.word_states is not None:
             words = self._word_scores(encoded.word_states)
-            if config.upward_gate_scale:
-                pooled = pool_words(words, encoded, text)
-                sentences = net.upward_gate(states, sentences, pooled)  # Eqs. 13-14
+        if config.instances == "words" and config.upward_gate_scale:
+            pooled = self._pooled_words(words, encoded, text)
+            sentences = net.upward_gate(states, sentences, pooled)  # Eqs. 13-14
         documents = net.document_norm(weighted_sum(sentences, beta, lengths))  # Eq. 15
         return Scores(documents, sentences, words)
 
@@ -118,6 +118,12 @@ class PaperHead(Head):
             return own
         prior = self._word_prior(states, self._own_definitions())  # Eq. 9
         return self.net.prior_gate(states, own, prior)  # Eqs. 10-11
+
+    def _pooled_words(
+        self, words: Tensor | None, encoded: DetNetModelOutput, text: PackedText
+    ) -> Tensor:
+        assert words is not None
+        return pool_words(words, encoded, text)
 
     @property
     def _scorer_dropout(self) -> float:

@@ -115,8 +115,7 @@ class DetNetForDomainDetection(DetNetPreTrainedModel):
         head, lengths = self.head, (sentence_lengths, document_lengths)
         text = PackedText(input_ids, *lengths, inputs_embeds)
         wants_words = word_tokens is not None or labels is not None
-        feeds_sentences = definitions is None and self.config.upward_gate_scale > 0
-        encoded = self.model(**vars(text), output_words=wants_words or feeds_sentences)
+        encoded = self.model(**vars(text), output_words=wants_words)
         if definitions is None:
             scores = head.scores(encoded, text)
         else:

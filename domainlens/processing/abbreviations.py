@@ -45,6 +45,8 @@ SHORT_FORMS = ABBREVIATIONS | IN_A_CITATION
 # In lower case too, before a number.
 BEFORE_A_NUMBER = _words("no art arts sec fig tab ref est ext par pg ll")
 
+MAY_BE_SHORTENED = LEADING | SHORT_FORMS | BEFORE_A_NUMBER
+
 # These write "the 3rd" as "3.".
 ORDINAL_LANGUAGES = _words("bs cs da de et fi hr hu is lv nb nn no pl sk sl sr tr")
 

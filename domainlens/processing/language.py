@@ -10,6 +10,7 @@ _CODE = re.compile(r"([a-z]{2,3})(?:[-_]\w+)*", re.IGNORECASE)
 _SAMPLE = 500
 _LETTER = regex.compile(r"\p{L}")
 _NON_LATIN_LETTER = regex.compile(r"[^\P{L}\p{Latin}]")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -41,9 +42,9 @@ def language_code(language: object) -> str:
 
 
 def non_latin_share(text: str) -> float:
-    if text.isascii() or not _NON_LATIN_LETTER.search(text):
-        return 0.0
-    return len(_NON_LATIN_LETTER.findall(text)) / max(len(_LETTER.findall(text)), 1)
+    unusual = "" if text.isascii() else "".join(_NOT_ASCII.findall(text))
+    count = len(_NON_LATIN_LETTER.findall(unusual))
+    return count / len(_LETTER.findall(text)) if count else 0.0
 
 
 def is_foreign(text: str) -> bool:
@@ -53,5 +54,5 @@ def is_foreign(text: str) -> bool:
     if non_latin_share(sample) > 0.3:
         return True
     words = _WORD.findall(sample.lower())
-    other, english = (sum(map(known.__contains__, words)) for known in (_OTHER, _ENGLISH))
-    return other >= max(2, len(words) / 10) and other > 2 * english
+    other = sum(map(_OTHER.__contains__, words))
+    return other >= max(2, len(words) / 10) and other > 2 * sum(map(_ENGLISH.__contains__, words))

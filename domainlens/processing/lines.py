@@ -32,8 +32,13 @@ def blocks(text: str) -> Iterator[Span]:
             continue
         lines = paragraph[0].split("\n")
         width = max(_NARROWEST_WRAP, *(len(line.rstrip()) for line in lines))
-        is_dialogue = SPEAKER.match(lines[0].lstrip()) is not None
         start = end = paragraph.start()
+        if width > _WIDEST_WRAP:
+            for line in lines:
+                yield start, start + len(line)
+                start += len(line) + 1
+            continue
+        is_dialogue = SPEAKER.match(lines[0].lstrip()) is not None
         for line, following in zip(lines, [*lines[1:], ""], strict=True):
             end += len(line)
             is_next_turn = is_dialogue and SPEAKER.match(following.lstrip())
@@ -45,7 +50,7 @@ def blocks(text: str) -> Iterator[Span]:
 
 def _wraps(line: str, following: str, width: int) -> bool:
     """A break is soft when the next word would not have fitted, and no bullet follows."""
-    if width > _WIDEST_WRAP or _STANDS_ALONE.match(line) or _OPENS_UNIT.match(following):
+    if _STANDS_ALONE.match(line) or _OPENS_UNIT.match(following):
         return False
     next_word = following.split(maxsplit=1)[0]
     needed = 1 if HAN.match(next_word) else 1 + len(next_word)

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from tokenizers.pre_tokenizers import BertPreTokenizer
 from transformers import AutoTokenizer, BatchFeature, ProcessorMixin
 from transformers.tokenization_utils_base import FULL_TOKENIZER_FILE
 from transformers.utils import PROCESSOR_NAME, cached_file
@@ -19,7 +18,7 @@ from ..errors import encoder_errors
 from .chinese import simplified
 from .document import Document, as_document, is_single_document
 from .sentences import plain
-from .token_cache import TokenCache
+from .token_cache import TokenCache, can_cache
 from .words import without_ligatures
 
 # An encoding costs more to make than a word does to tokenise, so this many texts share one.
@@ -40,8 +39,7 @@ class SentenceProcessor(ProcessorMixin):
     def __init__(self, tokenizer: Any, encoder: dict[str, Any] | None = None) -> None:
         super().__init__(tokenizer)
         self.encoder = encoder
-        splits_at_spaces = isinstance(tokenizer.backend_tokenizer.pre_tokenizer, BertPreTokenizer)
-        self._cache = TokenCache() if splits_at_spaces else None
+        self._cache = TokenCache() if can_cache(tokenizer.backend_tokenizer) else None
 
     def token_ids(self, sentences: Iterable[str]) -> list[list[int]]:
         return [np.frombuffer(ids, np.intc).tolist() for ids in self._encode(list(sentences))]
@@ -56,18 +54,21 @@ class SentenceProcessor(ProcessorMixin):
         if self._cache is None:
             encoded = self._tokenise(sentences)
         else:
-            encoded = self._cache.encode(sentences, self._tokenise)
+            encoded = self._cache.encode(sentences, self._backend(), self._spelt)
         unknown = np.intc(self.tokenizer.unk_token_id).tobytes()
         return [ids or unknown for ids in encoded]
 
     def _tokenise(self, texts: list[str]) -> list[bytes]:
         """Each text's ids, as the bytes of an array of C ints."""
-        texts = [readable(text) for text in texts]
+        texts = list(map(self._spelt, texts))
         groups = [texts[at : at + _GROUP] for at in range(0, len(texts), _GROUP)]
         encoded = self._backend().encode_batch(
             groups, is_pretokenized=True, add_special_tokens=False
         )
         return [ids for pair in zip(encoded, groups, strict=True) for ids in _ids_of_each(*pair)]
+
+    def _spelt(self, text: str) -> str:
+        return readable(text)
 
     def _backend(self) -> Any:
         # These are state of the tokenizer, which any other caller of it may have changed.

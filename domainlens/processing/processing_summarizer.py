@@ -43,10 +43,8 @@ class SummarizerProcessor(SentenceProcessor):
     def _encode(self, sentences: list[str]) -> list[bytes]:
         return super()._encode([sentence.replace(" n't", "n't") for sentence in sentences])
 
-    def _tokenise(self, texts: list[str]) -> list[bytes]:
-        return super()._tokenise(
-            [_SPELLING.sub(lambda at: _SPELLINGS[at[0]], one) for one in texts]
-        )
+    def _spelt(self, text: str) -> str:
+        return super()._spelt(_SPELLING.sub(lambda at: _SPELLINGS[at[0]], text))
 
     @cached_property
     def opens_word(self) -> np.ndarray:

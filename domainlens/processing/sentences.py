@@ -46,13 +46,12 @@ def sentence_spans(text: str, language: str = "en") -> Iterator[Span]:
     text = plain(text)
     for offset, block_end in blocks(text):
         block = text[offset:block_end].replace("\n", " ")
-        ends = chain([0], sentence_ends(block, language), [len(block)])
-        for first, last in pairwise(ends):
-            for start, end in _pieces(block, first, last):
-                sentence = block[start:end]
-                if has_words(sentence):
-                    trimmed = offset + end - len(sentence.lstrip())
-                    yield trimmed, offset + start + len(sentence.rstrip())
+        start = 0
+        for end in _with_cuts(block, sentence_ends(block, language)):
+            sentence = block[start:end]
+            if sentence[:1].isalnum() or has_words(sentence):
+                yield offset + end - len(sentence.lstrip()), offset + start + len(sentence.rstrip())
+            start = end
 
 
 def join_quotations(text: str, spans: list[Span]) -> list[Span]:
@@ -76,7 +75,14 @@ def join_quotations(text: str, spans: list[Span]) -> list[Span]:
     return joined
 
 
-def _pieces(block: str, start: int, end: int) -> Iterator[Span]:
+def _with_cuts(block: str, ends: Iterator[int]) -> Iterator[int]:
+    """`ends`, and before each the cuts in a sentence that is too long."""
+    if len(block.encode()) <= _LONGEST_SENTENCE:
+        return ends
+    return (cut for span in pairwise(chain([0], ends)) for cut in _cuts(block, *span))
+
+
+def _cuts(block: str, start: int, end: int) -> Iterator[int]:
     """Cut what is too long: late, at a clause's end, or else early, at any pause."""
     while (
         len(head := block[start : min(end, start + _LONGEST_SENTENCE + 1)].encode())
@@ -90,6 +96,5 @@ def _pieces(block: str, start: int, end: int) -> Iterator[Span]:
         if cut is None:
             pause = _PAUSE.search(block, start + shortest, start + 2 * shortest)
             cut = pause.end() if pause else start + shortest
-        yield start, cut
-        start = cut
-    yield start, end
+        yield (start := cut)
+    yield end

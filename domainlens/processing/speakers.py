@@ -42,7 +42,8 @@ def speaker_labels(lines: list[str]) -> list[Label | None]:
 
 
 def _label(line: str) -> Label | None:
-    if not (match := SPEAKER.match(line)):
+    has_sign = ":" in line or "：" in line or "<" in line  # Far quicker to rule out than a name.
+    if not (match := has_sign and SPEAKER.match(line)):
         return None
     speaker = (match["nick"] or match["name"]).rstrip("#")
     return None if _FIELD.fullmatch(speaker) else Label(speaker, match.end())

@@ -31,21 +31,36 @@ _LONGEST_WORD = 40
 
 
 def sentence_ends(block: str, language: str) -> Iterator[int]:
-    """The offset after each sentence of `block` but the last."""
+    """The offset after each sentence of `block`. The last is the block's own end."""
     if language == "el":
         block = block.replace(";", "?")
-    asides = (aside.span() for aside in _ASIDE.finditer(block))
+    asides = _ASIDE.finditer(block) if "(" in block or "[" in block else iter(())
     start = opens = closes = 0
+    length = len(block)
     for stop in _STOP.finditer(block):
         at, end = stop.span()
-        if end == len(block):
-            return
+        if end == length:
+            break
         while closes <= at:
-            opens, closes = next(asides, (len(block), len(block)))
+            opens, closes = aside.span() if (aside := next(asides, None)) else (length, length)
         if opens < at and end < closes:
             continue
-        if block[at] in _SURE_STOPS or _is_an_end(block, start, stop, language):
+        if (
+            (language == "en" and _is_a_plain_end(block, start, stop))
+            or block[at] in _SURE_STOPS
+            or _is_an_end(block, start, stop, language)
+        ):
             yield (start := end)
+    yield length
+
+
+def _is_a_plain_end(block: str, start: int, stop: re.Match[str]) -> bool:
+    """A shortcut for most sentences: a point and a space, between two ordinary words."""
+    at = stop.start()
+    if stop[0] != ". " or stop["opening"] or at - start < _LONGEST_WORD:
+        return False
+    word = block[at - _LONGEST_WORD : at].rpartition(" ")[2]
+    return len(word) > 1 and word.isalpha() and word.lower() not in known.MAY_BE_SHORTENED
 
 
 def _is_an_end(block: str, start: int, stop: re.Match[str], language: str) -> bool:

@@ -95,13 +95,12 @@ def outline(text: str, spans: list[Span], marks: Sequence[Mark] = ()) -> list[Un
     section = voice = None
     for run, line, label, title in zip(runs, lines, labels, titles(text, lines), strict=True):
         section, voice = title or section, label.speaker if label else None if title else voice
-        for index in range(*run):
-            mark = marks[bisect_right(starts, spans[index][0])]
-            speaker = mark.speaker or voice
-            kind = "heading" if title and index == run[0] else line.kind
-            units.append(
-                _unit(kind or ("turn" if speaker else "prose"), section, mark.page, speaker)
-            )
+        kind = "heading" if title else line.kind
+        for start, _ in spans[run[0] : run[1]]:
+            _, _, page, speaker = marks[bisect_right(starts, start)]
+            speaker = speaker or voice
+            units.append(_unit(kind or ("turn" if speaker else "prose"), section, page, speaker))
+            kind = line.kind
     return units
 
 
