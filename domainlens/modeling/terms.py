@@ -27,10 +27,11 @@ class Terms:
         sentence, document = group_ids(sentence_lengths), group_ids(document_lengths)
         keys = document[sentence] * (input_ids.max() + 1) + input_ids
         _, self.of_token, self.counts = keys.unique(return_inverse=True, return_counts=True)
-        tokens = torch.arange(len(keys), device=keys.device)
-        self.first_token = torch.zeros_like(self.counts).scatter_reduce_(
-            0, self.of_token, tokens, "amin", include_self=False
-        )
+        # In 32 bits, since Apple's GPUs scatter 64 only from torch 2.13 and macOS 15.
+        tokens = torch.arange(len(keys), device=keys.device, dtype=torch.int32)
+        firsts = tokens.new_zeros(len(self.counts))
+        firsts.scatter_reduce_(0, self.of_token, tokens, "amin", include_self=False)
+        self.first_token = firsts.long()
         self.first_sentence = sentence[self.first_token]
         pairs = (self.of_token * len(document) + sentence).unique()
         self.holders = torch.stack([pairs // len(document), pairs % len(document)])
@@ -39,6 +40,7 @@ class Terms:
         size = document_lengths[document[self.first_sentence]]
         shrink = (_USUAL_SENTENCES / size).clamp(max=1)
         first_place = positions(document_lengths)[self.first_sentence] * shrink
+        # The factors and offsets only bring each feature to about the range of a word vector's.
         features = [
             (self.counts * shrink).clamp(min=1).log(),
             (self.spread * shrink).clamp(min=1).log(),

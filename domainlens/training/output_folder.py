@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load, save_file
 from torch import Tensor
 from transformers.utils import CONFIG_NAME, PROCESSOR_NAME, SAFE_WEIGHTS_NAME
 
@@ -130,10 +130,10 @@ class OutputFolder:
                 "Repeat its command, or start again with --overwrite."
             )
         progress.history = [(step, score) for step, score in progress.history]
-        progress.best_weights = load_file(checkpoint / _BEST)
-        trained.model.load_state_dict(load_file(checkpoint / SAFE_WEIGHTS_NAME))
+        progress.best_weights = _read(checkpoint / _BEST)
+        trained.model.load_state_dict(_read(checkpoint / SAFE_WEIGHTS_NAME))
         state: dict[int, dict[str, Tensor]] = {}
-        for key, value in load_file(checkpoint / _OPTIMIZER).items():
+        for key, value in _read(checkpoint / _OPTIMIZER).items():
             index, name = key.split(".")
             state.setdefault(int(index), {})[name] = value
         optimizer.load_state_dict(optimizer.state_dict() | {"state": state})
@@ -168,6 +168,11 @@ class OutputFolder:
 
 def _step_of(checkpoint: Path) -> int:
     return int(checkpoint.name.removeprefix("step-"))
+
+
+def _read(file: Path) -> dict[str, Tensor]:
+    """Not mapped into memory, since Windows and NFS could then neither rename nor delete it."""
+    return load(file.read_bytes())
 
 
 def _flush(folder: Path) -> None:
