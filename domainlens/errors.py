@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
+from pathlib import Path
 
 
 class InputError(ValueError):
@@ -21,15 +22,30 @@ def check_choice(kind: str, value: object, choices: Collection[str]) -> None:
 
 @contextmanager
 def encoder_errors(name: str | None) -> Iterator[None]:
-    """Explain a failure to fetch the Hub encoder that a checkpoint names."""
+    """Explain a failure to load an encoder, from a folder or from the Hub."""
     try:
         yield
     except OSError as error:
-        raise OSError(
-            f"This model needs the encoder {name!r}, which is not cached and could not be "
-            "downloaded. Connect once to fetch it, or use a model that needs no network: "
-            "detnet-fast or summarizer-fast."
-        ) from error
+        raise OSError(_encoder_fault(str(name), str(error).partition("\n")[0])) from error
+
+
+def _encoder_fault(name: str, reason: str) -> str:
+    folder = Path(name)
+    if any(folder.glob("*.bin")) and not any(folder.glob("*.safetensors")):
+        return (
+            f"The encoder in {name} has only .bin weights, which are pickles and are never loaded. "
+            "If you trust them, save them as safetensors: "
+            f"transformers.AutoModel.from_pretrained({name!r}).save_pretrained({name!r})"
+        )
+    if folder.exists():
+        return f"The encoder in {name} could not be loaded: {reason}"
+    if folder.is_absolute() or name.startswith("."):
+        return f"There is no encoder at {name}."
+    return (
+        f"This model needs the encoder {name!r}, which is not cached and could not be "
+        "downloaded as safetensors. Check its name and connect once to fetch it, or use a model "
+        "that needs no network: detnet-fast or summarizer-fast."
+    )
 
 
 class MissingExtraError(ImportError):

@@ -42,7 +42,7 @@ class Summarizer:
         lengths = inputs["sentence_lengths"]
         words = self.model.get_word_encoder()(inputs["input_ids"], lengths)
         output = self.model(**inputs, inputs_embeds=words)
-        predictions = summary_predictions(inputs, output, self.processor.opens_word)
+        predictions = summary_predictions(inputs, output, self.processor)
         if not query:
             return list(map(Reading, predictions))
         cosines = split(_cosines(words, lengths, self._vectors(query)), inputs["document_lengths"])

@@ -46,11 +46,32 @@ class SummarizerProcessor(SentenceProcessor):
     def _spelt(self, text: str) -> str:
         return super()._spelt(_SPELLING.sub(lambda at: _SPELLINGS[at[0]], text))
 
+    def word_openings(self, input_ids: np.ndarray, sentence_lengths: np.ndarray) -> np.ndarray:
+        """Which tokens stand for a word: not punctuation, and not a word's later pieces.
+
+        Args:
+            input_ids, sentence_lengths: A packed batch.
+        """
+        distinct, rows = np.unique(input_ids, return_inverse=True)
+        kinds = np.array([*map(self._kind_of_token, distinct.tolist())], bool).reshape(-1, 2)
+        is_wordy, is_spaced = kinds[rows].T
+        follows_a_word = np.roll(is_wordy, 1)
+        follows_a_word[sentence_lengths.cumsum() - sentence_lengths] = False
+        return is_wordy & (is_spaced | ~follows_a_word)
+
+    def _kind_of_token(self, token: int) -> tuple[bool, bool]:
+        """Whether it has letters or digits, and whether a space stands before it.
+
+        Each tokenizer marks that in its own way, so the token is written twice and read back.
+        """
+        if (kind := self._token_kinds.get(token)) is None:
+            twice = self.tokenizer.backend_tokenizer.decode([token] * 2, skip_special_tokens=False)
+            kind = self._token_kinds[token] = has_words(twice), " " in twice.strip()
+        return kind
+
     @cached_property
-    def opens_word(self) -> np.ndarray:
-        """[vocabulary], false for punctuation and for the later pieces of a word."""
-        tokens = self.tokenizer.convert_ids_to_tokens(range(len(self.tokenizer)))
-        return np.array([has_words(token) and not token.startswith("##") for token in tokens])
+    def _token_kinds(self) -> dict[int, tuple[bool, bool]]:
+        return {}
 
     def _inputs(self, documents: list[Document]) -> dict[str, np.ndarray]:  # type: ignore[override]
         source_ids = [self.source_id(document.source) for document in documents]

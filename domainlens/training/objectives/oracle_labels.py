@@ -42,7 +42,7 @@ class SummarizationObjective(Objective):
 
     def assess(self, examples: Sequence[Example]) -> list[Any]:
         batch = self.pack(examples)
-        predictions = summary_predictions(batch, self.run(batch), self.processor.opens_word)
+        predictions = summary_predictions(batch, self.run(batch), self.processor)
         scores = []
         for example, prediction in zip(examples, predictions, strict=True):
             pool = Pool([Document.from_sentences(example["sentences"])])
