@@ -14,6 +14,7 @@ from .errors import require_extra as _require_extra
 from .io.file_documents import read_document
 from .modeling.modeling_detnet import DetNetForDomainDetection, DetNetModel
 from .modeling.modeling_summarizer import SummarizerForExtractiveSummarization, SummarizerModel
+from .pipelines.loading import pipeline
 from .processing.processing_detnet import DetNetProcessor
 from .processing.processing_summarizer import SummarizerProcessor
 from .registration import register as _register
@@ -35,6 +36,7 @@ __all__ = [
     "SummarizerModel",
     "SummarizerProcessor",
     "checkpoint",
+    "pipeline",
     "read_document",
     "train_detector",
     "train_summarizer",

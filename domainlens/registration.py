@@ -13,6 +13,7 @@ from .modeling.modeling_summarizer import SummarizerForExtractiveSummarization
 from .pipelines.domain_detection import DomainDetectionPipeline
 from .pipelines.domain_summarization import DomainSummarizationPipeline
 from .pipelines.extractive_summarization import ExtractiveSummarizationPipeline
+from .pipelines.loading import DEFAULT_MODELS
 from .processing.processing_detnet import DetNetProcessor
 from .processing.processing_summarizer import SummarizerProcessor
 
@@ -20,10 +21,10 @@ _MODELS: list[tuple[Any, Any, Any]] = [
     (DetNetConfig, DetNetForDomainDetection, DetNetProcessor),
     (SummarizerConfig, SummarizerForExtractiveSummarization, SummarizerProcessor),
 ]
-TASKS = {
-    "domain-detection": (DomainDetectionPipeline, "detnet-fast"),
-    "domain-summarization": (DomainSummarizationPipeline, "detnet-fast"),
-    "extractive-summarization": (ExtractiveSummarizationPipeline, "summarizer-fast"),
+_PIPELINES = {
+    "domain-detection": DomainDetectionPipeline,
+    "domain-summarization": DomainSummarizationPipeline,
+    "extractive-summarization": ExtractiveSummarizationPipeline,
 }
 
 
@@ -32,7 +33,6 @@ def register() -> None:
         AutoConfig.register(config.model_type, config, exist_ok=True)
         AutoModel.register(config, model, exist_ok=True)
         AutoProcessor.register(config, processor, exist_ok=True)
-    for task, (pipeline, default) in TASKS.items():
-        PIPELINE_REGISTRY.register_pipeline(
-            task, pipeline, AutoModel, default={"model": (str(FOLDER / default), None)}, type="text"
-        )
+    for task, pipeline in _PIPELINES.items():
+        default = {"model": (str(FOLDER / DEFAULT_MODELS[task]), None)}
+        PIPELINE_REGISTRY.register_pipeline(task, pipeline, AutoModel, default=default, type="text")

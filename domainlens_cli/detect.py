@@ -24,6 +24,7 @@ def detect(
     model: options.Model = None,
     backend: options.Backend = None,
     dtype: options.Dtype = None,
+    device: options.Device = None,
     as_json: options.Json = False,
     html: options.Html = None,
     output: Output = None,
@@ -40,7 +41,11 @@ def detect(
     reading = options.reading(text_column, encoding, max_characters, whole_page, strip_html)
     job = Job(files, reading, as_json, html, output)
     running = options.given(
-        backend=backend, dtype=dtype, language=language, max_characters=max_characters
+        backend=backend,
+        dtype=dtype,
+        device=device,
+        language=language,
+        max_characters=max_characters,
     )
 
     from domainlens.io.domains_file import read_domains

@@ -16,6 +16,7 @@ def evaluate(
     as_json: options.Json = False,
     backend: options.Backend = None,
     dtype: options.Dtype = None,
+    device: options.Device = None,
     domains: options.DomainsFile = None,
     sentences: options.Sentences = None,
     words: options.Words = None,
@@ -29,7 +30,7 @@ def evaluate(
 ) -> None:
     """Score a detector by macro-F1, or a summarizer by ROUGE beside Lead and the oracle."""
     length = options.length_options(sentences, words, ratio)
-    running = options.given(backend=backend, dtype=dtype)
+    running = options.given(backend=backend, dtype=dtype, device=device)
 
     from domainlens.evaluation.scoring import detection_report, summary_report, summary_scores
     from domainlens.io.domains_file import read_domains
@@ -42,7 +43,7 @@ def evaluate(
             raise BadParameter(f"length options are for summarizers, and {model} is a detector.")
         defined = domains and read_domains(domains)
         detect = load_pipeline("domain-detection", model, domains=defined, **running)
-        known = list(defined or detect.model.config.domains)
+        known = list(defined or detect.model.config.scored_domains)
         labels = LabelReader(known, label_separator)
         labelled = LabelledRows(data, labels, text_column, labels_column, encoding, split)
         labelled.check_known(known)

@@ -32,6 +32,9 @@ Backend = Annotated[
 Dtype = Annotated[
     Literal["float32", "bfloat16", "float16"] | None, Option(help="The model's precision.")
 ]
+Device = Annotated[
+    str | None, Option(help="cpu, cuda, cuda:1 or mps. By default a GPU, if there is one.")
+]
 MaxCharacters = Annotated[
     int | None, Option(min=1, help="The longest document to accept: by default 10,000,000.")
 ]

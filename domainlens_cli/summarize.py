@@ -30,6 +30,7 @@ def summarize(
     model: options.Model = None,
     backend: options.Backend = None,
     dtype: options.Dtype = None,
+    device: options.Device = None,
     as_json: options.Json = False,
     html: options.Html = None,
     output: Output = None,
@@ -47,7 +48,11 @@ def summarize(
     reading = options.reading(text_column, encoding, max_characters, whole_page, strip_html)
     job = Job(files, reading, as_json, html, output)
     running = options.given(
-        backend=backend, dtype=dtype, language=language, max_characters=max_characters
+        backend=backend,
+        dtype=dtype,
+        device=device,
+        language=language,
+        max_characters=max_characters,
     )
 
     from domainlens.io.display import Shown, showable

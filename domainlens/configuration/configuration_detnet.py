@@ -1,12 +1,15 @@
 """The configuration of DetNet."""
 
 from dataclasses import field
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from huggingface_hub.dataclasses import strict
 
+from ..errors import InputError
 from .configuration_base import DomainLensConfig
 from .default_domains import DEFAULT_DOMAINS
+
+_FOLLOWERS = ("id2label", "label2id", "num_labels")
 
 
 @strict
@@ -14,7 +17,10 @@ class DetNetConfig(DomainLensConfig):
     """Configures DetNet (Xu and Lapata 2019). The `paper-*` presets are the paper's models.
 
     Args:
-        domains: The names of the domains, in the order of the scores.
+        domains: The names of the domains, in the order of the scores. `id2label`, `label2id` and
+            `num_labels` follow from them.
+        pipeline_domains: The name and definition of each domain that a saved pipeline was made
+            with. Pipelines score those in place of `domains`.
         definitions: What each domain means, for those that have a definition.
         definition_ids: For a learned prior, the token ids of each definition's sentences.
         name_templates: The sentences that stand in for a definition when there is only a name.
@@ -64,7 +70,11 @@ class DetNetConfig(DomainLensConfig):
         "AutoProcessor": "DetNetProcessor",
     }
 
+    # So that `Trainer` gathers the scores that its labels stand beside, and no others.
+    keys_to_ignore_at_inference: ClassVar[list[str]] = ["sentence_salience"]
+
     domains: list[str] = field(default_factory=lambda: list(DEFAULT_DOMAINS))
+    pipeline_domains: list[Any] | None = None
     definitions: dict[str, str] = field(default_factory=dict)
     definition_ids: list[list[list[int]]] | None = None
     name_templates: list[str] = field(default_factory=lambda: ["{}"])
@@ -99,6 +109,45 @@ class DetNetConfig(DomainLensConfig):
     positive_weights: list[float] | None = None
     word_loss_weight: float | int = 0.0
 
+    def __post_init__(self, **kwargs: Any) -> None:
+        if self.id2label and self.domains == list(DEFAULT_DOMAINS):
+            self.domains = [name for _, name in sorted(_numbered(self.id2label).items())]
+        self._follow_domains()
+        self._check_agrees("num_labels", kwargs.pop("num_labels", None))
+        super().__post_init__(**kwargs)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        is_made = "label2id" in vars(self) and "domains" in vars(self)
+        if is_made and name in _FOLLOWERS:
+            self._check_agrees(name, value)
+        super().__setattr__(name, value)
+        if is_made and name == "domains":
+            self._follow_domains()
+
+    def _follow_domains(self) -> None:
+        names = dict(enumerate(self.domains))
+        vars(self).update(id2label=names, label2id={name: at for at, name in names.items()})
+
+    def _check_agrees(self, name: str, value: Any) -> None:
+        given = _numbered(value) if name == "id2label" and value else value
+        if given is not None and given != getattr(self, name):
+            raise InputError(
+                f"{name}={value!r} disagrees with the {len(self.domains)} domains of this model: "
+                f"{', '.join(self.domains)}. For other domains, use domainlens.train_detector."
+            )
+
+    @classmethod
+    def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
+        """A saved file's `domains` decide: an older one may hold placeholders as its labels."""
+        stale = _FOLLOWERS if "domains" in config_dict else ()
+        fields = {name: value for name, value in config_dict.items() if name not in stale}
+        return super().from_dict(fields, **kwargs)
+
+    @property
+    def scored_domains(self) -> list[str]:
+        """The names that a pipeline scores unless it is given others."""
+        return [name for name, _ in self.pipeline_domains or ()] or self.domains
+
     @property
     def head(self) -> str:
         return "fitted" if self.fitted else "lexical" if self.lexical else "paper"
@@ -122,3 +171,8 @@ class DetNetConfig(DomainLensConfig):
             raise ValueError("fitted=True needs a calibrated prior.")
         if self.lexical and not (self.has_pretrained_words and self.encoder_frozen):
             raise ValueError("lexical=True needs a static table or a frozen encoder.")
+
+
+def _numbered(id2label: dict[Any, str]) -> dict[int, str]:
+    """JSON has only strings for keys."""
+    return {int(number): name for number, name in id2label.items()}

@@ -82,7 +82,9 @@ class DomainLabeler(PipelineStep):
     @property
     def domain_names(self) -> list[str]:
         given = self.detection["domains"]
-        return list(self._detector.model.config.domains if given is None else as_domains(given))
+        return list(
+            self._detector.model.config.scored_domains if given is None else as_domains(given)
+        )
 
     @property
     def field_names(self) -> list[str]:

@@ -1,12 +1,13 @@
 """What every model shares: its word encoder, and how its weights start."""
 
-from typing import Any, cast
+from typing import Any, NoReturn, cast
 
 import torch
 from torch import nn
 from transformers import initialization
 
 from ..configuration.configuration_base import DomainLensConfig
+from ..errors import InputError
 from ..sharing.shareable_model import ShareableModel
 from .word_encoders import HubEncoder, WordEncoder
 
@@ -38,8 +39,17 @@ class DomainLensPreTrainedModel(ShareableModel):
         else:
             super()._init_weights(module)
 
-    def _fetch_encoder(self, **hub_kwargs: Any) -> None:
-        encoder = self.get_word_encoder()
-        assert isinstance(encoder, HubEncoder)
-        encoder.fetch(dtype=self.dtype, **hub_kwargs)
-        encoder.to(self.device)
+    def _load_encoder(self, **hub_kwargs: Any) -> None:
+        if not isinstance(encoder := self.get_word_encoder(), HubEncoder):
+            return
+        if self.config.names_its_encoder:
+            encoder.fetch(dtype=self.dtype, **hub_kwargs)
+            encoder.to(self.device)
+        elif self.config.encoder_frozen:  # Loading makes every parameter trainable.
+            encoder.requires_grad_(False)
+
+    def _replicate_for_data_parallel(self) -> NoReturn:
+        raise InputError(
+            "DataParallel would cut a packed batch in the wrong places. For several GPUs, start "
+            "the script with torchrun; for one, set CUDA_VISIBLE_DEVICES=0."
+        )

@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, ClassVar
 
+from torch.utils.data import Dataset
 from transformers import AutoProcessor, Pipeline
 from transformers.utils import PROCESSOR_NAME
 
@@ -28,7 +29,7 @@ from .batching import BATCH_SIZE, batches
 
 Result = dict[str, Any]
 
-# At most, for a Korean syllable.
+# The most tokens that a character can become, as a Korean syllable does.
 _TOKENS_A_CHARACTER = 3
 _FILE_NAME = re.compile(
     r"[^\n]{1,250}\.(?:txt|md|pdf|docx|html?|eml|srt|vtt|csv|tsv|xlsx|jsonl?|parquet)", re.I
@@ -96,12 +97,23 @@ class DocumentPipeline(Pipeline):
     def __call__(  # type: ignore[override]
         self, inputs: Any, batch_size: int | None = None, **options: Any
     ) -> Any:
-        """One document gives one dict, an iterator an iterator, and any other iterable a list."""
+        """One document gives a dict, an iterator an iterator, and any other iterable a list.
+
+        Args:
+            inputs: A document, or many. A document is a string, a dict with `"text"` or
+                `"sentences"`, or an object with `page_content` or `text`. A torch dataset, such
+                as `KeyDataset`, gives an iterator.
+            batch_size: The most documents that are read at once.
+            options: The task's own. Also `language`, the code of the language whose rules split
+                sentences, and `max_characters`, the longest document to accept.
+        """
         self._sanitize_parameters(**options)
         options = self._merged(options)
         limit = options.pop("max_characters", None) or MAX_CHARACTERS
         language = language_code(options.pop("language", None) or self.model.config.language)
         request, size = self._request(**options), batch_size or self._batch_size or BATCH_SIZE
+        if isinstance(inputs, Dataset) and not isinstance(inputs, Iterable):
+            inputs = _by_index(inputs)
         if is_single_document(inputs):
             return next(self._results([inputs], request, size, size, limit, language))
         if isinstance(inputs, Iterator):
@@ -173,13 +185,31 @@ class DocumentPipeline(Pipeline):
         raise NotImplementedError
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], **kwargs: Any) -> None:
-        """Unlike the stock method, this leaves a folder that loads without remote code."""
+        """Save a folder that loads without remote code, and with the pipeline's `domains`.
+
+        Args:
+            save_directory: The folder, which is made if need be.
+            kwargs: As for the model's `save_pretrained`.
+        """
+        model = self._model_to_save()
         self.processor.save_pretrained(save_directory)
-        self.model.save_pretrained(save_directory, **kwargs)
+        model.save_pretrained(save_directory, **kwargs)
 
     def push_to_hub(self, repo_id: str, **kwargs: Any) -> Any:
-        """Upload the model, its processor and its card."""
-        return hub.push(self, repo_id, **kwargs)
+        """Upload all that `save_pretrained` saves.
+
+        Args:
+            repo_id: The repository, such as `"my-name/my-model"`. It is made if need be.
+            kwargs: As for the model's `push_to_hub`.
+        """
+        return hub.push(self, repo_id, model_tags=self.model.model_tags, **kwargs)
+
+    def _model_to_save(self) -> Any:
+        return self.model
+
+
+def _by_index(dataset: Any) -> Iterator[Any]:
+    return (dataset[at] for at in range(len(dataset)))
 
 
 def _is_a_file_name(text: str) -> bool:

@@ -1,6 +1,8 @@
 """Run a detector on documents, for its own domains or for those given at run time."""
 
+import copy
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from ..processing.document import Document
 from ..processing.domains import as_domains
 from ..processing.processing_detnet import DetNetProcessor
 from ..processing.words import Span
+from ..sharing.card_edits import with_domains
 from .predictions import split
 
 _MOST_REMEMBERED = 10_000
@@ -40,6 +43,22 @@ class Detector:
     def __init__(self, model: DetNetForDomainDetection, processor: DetNetProcessor) -> None:
         self.model, self.processor = model, processor
         self._encoded: dict[tuple[str, str], Tensor] = {}
+
+    @property
+    def saved_domains(self) -> dict[str, str] | None:
+        """Those of the pipeline that the model was saved from, if that was given any."""
+        return dict(self.model.config.pipeline_domains or ()) or None
+
+    def model_for(self, given: Any) -> DetNetForDomainDetection:
+        """The model as it is to be saved, so that it is loaded with the `given` domains."""
+        if given is None:
+            return self.model
+        self.domains(given)  # Refuses what could not be loaded again.
+        domains, model = as_domains(given), copy.copy(self.model)
+        model.config = copy.deepcopy(model.config)  # Other pipelines may share the model.
+        model.config.pipeline_domains = [[name, text] for name, text in domains.items()]
+        model.edit_card(partial(with_domains, domains=domains))
+        return model
 
     @torch.no_grad()
     def domains(self, given: Any = None) -> Domains:

@@ -49,6 +49,9 @@ class DomainDetectionPipeline(DocumentPipeline):
         """A call's domains replace the pipeline's, under either name."""
         return _with_domains(self._forward_params) | _with_domains(options)
 
+    def _model_to_save(self) -> Any:
+        return self.detector.model_for(self._merged({}).get("domains"))
+
     def _request(  # type: ignore[override]
         self, level: str = "sentence", domains: Any = None, threshold: Any = None, top_k: Any = None
     ) -> _Request:
@@ -56,6 +59,7 @@ class DomainDetectionPipeline(DocumentPipeline):
         if top_k is not None and not (isinstance(top_k, Integral) and int(top_k) >= 1):
             raise InputError(f"top_k must be a whole number from 1, not {top_k!r}.")
         top_k = None if top_k is None else int(top_k)
+        domains = self.detector.saved_domains if domains is None else domains
         rules = {one: replace(self._rule(one, domains, threshold), top_k=top_k) for one in _LEVELS}
         return _Request(level, self.detector.domains(domains), rules)
 

@@ -72,9 +72,15 @@ class DomainSummarizationPipeline(SummaryPipeline):
         model = SummarizerForExtractiveSummarization.from_pretrained(folder).to(self.device)
         return Summarizer(model, SummarizerProcessor.from_pretrained(folder))
 
+    def _model_to_save(self) -> Any:
+        return self.detector.model_for(self._forward_params.get("domains"))
+
     def _request(  # type: ignore[override]
         self, budget: Budget, domain: str | None = None, domains: Any = None, exact: bool = False
     ) -> _Request:
+        saved = self.detector.saved_domains
+        if domains is None and saved and (domain is not None or len(saved) == 1):
+            domains = saved
         domains = None if domains is None else as_domains(domains)
         known = self.detector.domains(domains)
         if domains is not None and domain is None and len(known.names) == 1:

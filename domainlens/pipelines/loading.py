@@ -1,29 +1,57 @@
 """Load a pipeline from a bundled name, a folder or a Hub id, with errors of one line."""
 
 import logging
+import os
 from pathlib import Path
 from typing import Any
 
+import transformers
 from huggingface_hub import try_to_load_from_cache
-from transformers import AutoConfig, AutoModel, AutoProcessor, pipeline
+from transformers import AutoConfig, AutoModel, AutoProcessor
 from transformers.utils import CONFIG_NAME
 
 from ..checkpoints import bundled_names, checkpoint
-from ..configuration.configuration_base import DomainLensConfig
+from ..configuration.configuration_base import DomainLensConfig, checkpoint_hub_kwargs
 from ..configuration.configuration_detnet import DetNetConfig
-from ..errors import InputError
+from ..errors import InputError, check_choice
+from .devices import available_device
 
 logger = logging.getLogger(__name__)
+
+DEFAULT_MODELS = {
+    "domain-detection": "detnet-fast",
+    "domain-summarization": "detnet-fast",
+    "extractive-summarization": "summarizer-fast",
+}
+
+
+def pipeline(task: Any = None, model: Any = None, **kwargs: Any) -> Any:
+    """`transformers.pipeline`, knowing the bundled models by name, and with no chatter.
+
+    Args:
+        task: `"domain-detection"`, `"domain-summarization"` or `"extractive-summarization"`. By
+            default the first for a detector, and the last for a summarizer.
+        model: A bundled name such as `"detnet-topics"`, a folder, a Hub id or a loaded model. By
+            default `"detnet-fast"` or `"summarizer-fast"`.
+        kwargs: The options of `transformers.pipeline`, such as `device` and `dtype`; `backend`,
+            `"torch"` or `"onnx"`; and defaults for any option of a call, such as `domains`.
+    """
+    if task is not None or model is None:
+        check_choice("task", task, DEFAULT_MODELS)
+    model = DEFAULT_MODELS[task] if model is None else model
+    config = getattr(model, "config", None)
+    if isinstance(model, str | os.PathLike):
+        model = _place(os.fspath(model))
+    if task is None:
+        config = config or AutoConfig.from_pretrained(model, **checkpoint_hub_kwargs(kwargs))
+        is_summarizer = not isinstance(config, DetNetConfig)
+        task = "extractive-summarization" if is_summarizer else "domain-detection"
+    return transformers.pipeline(task, model, **kwargs)
 
 
 def locate(model: str) -> tuple[str, DomainLensConfig]:
     """A bundled checkpoint's folder, or else `model` itself, with its config."""
-    if model in bundled_names():
-        model = checkpoint(model)
-    hint = f"Give a model's folder, a Hub id, or one of: {', '.join(bundled_names())}."
-    is_hub_id = model.count("/") == 1 and not Path(model).exists() and model[0].isalnum()
-    if not is_hub_id and not Path(model, CONFIG_NAME).is_file():
-        raise InputError(f"There is no model at {model!r}. {hint}")
+    model, hint = _place(model), _hint()
     try:
         config = AutoConfig.from_pretrained(model, trust_remote_code=False)
     except InputError:
@@ -34,6 +62,19 @@ def locate(model: str) -> tuple[str, DomainLensConfig]:
     if not isinstance(config, DomainLensConfig):
         raise InputError(f"{model!r} is a {config.model_type} model, not one of ours. {hint}")
     return model, config
+
+
+def _place(model: str) -> str:
+    if model in bundled_names():
+        return checkpoint(model)
+    is_hub_id = model.count("/") == 1 and not Path(model).exists() and model[0].isalnum()
+    if not is_hub_id and not Path(model, CONFIG_NAME).is_file():
+        raise InputError(f"There is no model at {model!r}. {_hint()}")
+    return model
+
+
+def _hint() -> str:
+    return f"Give a model's folder, a Hub id, or one of: {', '.join(bundled_names())}."
 
 
 def is_detector(model: str) -> bool:
@@ -48,7 +89,9 @@ def load_pipeline(task: Any, model: str, dtype: str | None = None, **options: An
         name, CONFIG_NAME, revision=revision
     ):
         logger.warning("Downloading the encoder %s. This happens once.", name)
-    return pipeline(
+    if "device" in options:
+        options["device"] = available_device(options["device"])
+    return transformers.pipeline(
         task,
         model=AutoModel.from_pretrained(place, dtype=dtype or "auto"),
         processor=AutoProcessor.from_pretrained(place),

@@ -84,7 +84,16 @@ class Document:
 
 def is_single_document(inputs: object) -> bool:
     """False for a collection of documents. Bytes and numbers count as one (wrong) document."""
-    return isinstance(inputs, str | bytes | Mapping) or not isinstance(inputs, Iterable)
+    is_one = isinstance(text_of(inputs), str | bytes | Mapping)
+    return is_one or not isinstance(inputs, Iterable)
+
+
+def text_of(item: Any) -> Any:
+    """The text of a LangChain, LlamaIndex or spaCy document. Anything else stays as it is."""
+    if isinstance(item, str | Mapping):
+        return item
+    texts = (getattr(item, name, None) for name in ("page_content", "text"))
+    return next((text for text in texts if isinstance(text, str)), item)
 
 
 def as_document(
@@ -144,6 +153,7 @@ def check_size(characters: int, limit: int | None, where: object) -> None:
 
 
 def _string(value: object, where: str) -> str:
+    value = text_of(value)
     if not isinstance(value, str):
         hint = " Read a file with domainlens.read_document." * isinstance(value, os.PathLike)
         raise InputError(f"{where} is of type {type(value).__name__}, not a string.{hint}")

@@ -1,8 +1,10 @@
 """Upload a folder to the Hugging Face Hub."""
 
 import os
-import re
 import shlex
+from collections.abc import Iterable
+from contextlib import suppress
+from inspect import signature
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -10,11 +12,18 @@ from typing import Any
 from huggingface_hub import HfApi, get_token
 from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id
+from transformers.utils import SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME
+from transformers.utils.hub import convert_file_size_to_int
 
-from ..errors import InputError
+from ..errors import InputError, check_choice
+from .card_edits import for_repository
 
 CARD_NAME = "README.md"
-_SNIPPET_MODEL = re.compile(r"^model = .*$", re.MULTILINE)
+_BLANK_CARD = "---\nlibrary_name: domainlens\n---\n"
+_PUSH_OPTIONS = (
+    *("token", "private", "tags", "max_shard_size"),
+    *sorted(signature(HfApi.upload_folder).parameters.keys() - {"self", "folder_path", "token"}),
+)
 
 
 def check_login(repo_id: str, token: str | bool | None = None) -> None:
@@ -44,6 +53,10 @@ def upload(
         ).repo_id
         if (branch := commit_options.get("revision")) and not branch.startswith("refs/"):
             api.create_branch(repo_id, branch=branch, repo_type=repo_type, exist_ok=True)
+        is_sharded = Path(folder, SAFE_WEIGHTS_INDEX_NAME).exists()
+        if is_sharded and api.file_exists(repo_id, SAFE_WEIGHTS_NAME, revision=branch):
+            # The earlier weights, in one file, would be loaded in place of these shards.
+            commit_options.setdefault("delete_patterns", SAFE_WEIGHTS_NAME)
         return api.upload_folder(
             folder_path=Path(folder), repo_id=repo_id, repo_type=repo_type, **commit_options
         )
@@ -53,16 +66,43 @@ def upload(
         raise OSError(f"The upload to {repo_id} failed: {_reason(error)}. {retry}") from error
 
 
-def push(saveable: Any, repo_id: str, token: str | bool | None = None, **options: Any) -> Any:
-    """Upload all that `saveable.save_pretrained` writes, with its card's snippet set to the id."""
+def push(
+    saveable: Any,
+    repo_id: str,
+    token: str | bool | None = None,
+    private: bool | None = None,
+    tags: str | Iterable[str] | None = None,
+    max_shard_size: int | str | None = None,
+    model_tags: list[str] | None = None,
+    **commit_options: Any,
+) -> Any:
+    """Upload all that `saveable.save_pretrained` writes. Whatever can fail here fails first."""
+    for name in commit_options:
+        check_choice("argument", name, _PUSH_OPTIONS)
+    tags = [*(model_tags or ()), *_checked_tags(tags)]
+    sharding = {} if max_shard_size is None else {"max_shard_size": _in_bytes(max_shard_size)}
     check_login(repo_id, token)
     with TemporaryDirectory() as folder:
-        saveable.save_pretrained(folder)
-        if (card := Path(folder, CARD_NAME)).exists():
-            text = _SNIPPET_MODEL.sub(f'model = "{repo_id}"', card.read_text(encoding="utf-8"))
-            card.write_text(text, encoding="utf-8")
+        saveable.save_pretrained(folder, **sharding)
+        if (card := Path(folder, CARD_NAME)).exists() or tags:
+            text = card.read_text(encoding="utf-8") if card.exists() else _BLANK_CARD
+            card.write_text(for_repository(text, repo_id, tags), encoding="utf-8")
         retry = "Nothing is lost: call push_to_hub again."
-        return upload(folder, repo_id, token=token, retry=retry, **options)
+        return upload(folder, repo_id, private=private, token=token, retry=retry, **commit_options)
+
+
+def _checked_tags(tags: Any) -> list[str]:
+    listed = [tags] if isinstance(tags, str) or not isinstance(tags, Iterable) else list(tags)
+    if tags is not None and not all(isinstance(tag, str) for tag in listed):
+        raise InputError(f"tags must be a list of strings, not {tags!r}.")
+    return list(filter(None, listed))
+
+
+def _in_bytes(size: int | str) -> int:
+    with suppress(ValueError, AttributeError):
+        if (count := convert_file_size_to_int(size)) > 0:
+            return count
+    raise InputError(f"max_shard_size must be a size such as '2GB', or bytes, not {size!r}.")
 
 
 def _reason(error: Exception) -> str:

@@ -9,14 +9,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ..configuration.configuration_base import DomainLensConfig
 from ..configuration.configuration_detnet import DetNetConfig
 from ..configuration.training_settings import TrainingSettings
+from ..sharing.card_edits import as_text
 
 METRIC_NAMES = {"macro_f1": "Macro-F1", "rouge1": "ROUGE-1"}
-
-
-def _as_text(value: object) -> str:
-    """A user's names stay text: no markup, no tags, and no new row or cell of a table."""
-    escaped = (f"&#{ord(c)};" if c in "&<>|*`[]\\{}" else c for c in " ".join(str(value).split()))
-    return "".join(escaped)
 
 
 _TEMPLATES = Environment(
@@ -25,7 +20,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     keep_trailing_newline=True,
 )
-_TEMPLATES.filters["text"] = _as_text
+_TEMPLATES.filters["text"] = as_text
 
 
 @dataclass(frozen=True)

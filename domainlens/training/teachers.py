@@ -45,7 +45,8 @@ class Teacher:
         self.public_name = Path(name).name if Path(name).is_dir() else name
         is_detector = isinstance(self.config, DetNetConfig) and name not in DETECTOR_PRESETS
         definitions = getattr(self.config, "definitions", {})
-        known = self.config.domains if is_detector else ()
+        definitions = dict(getattr(self.config, "pipeline_domains", None) or definitions)
+        known = self.config.scored_domains if is_detector else ()
         self.domains = {domain: definitions.get(domain, "") for domain in known}
 
     def prepare(

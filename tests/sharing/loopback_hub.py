@@ -22,7 +22,8 @@ class LoopbackHub(ThreadingHTTPServer):
     def commit(self, repo, files):
         history = self.commits.setdefault(repo, {})
         sha = hashlib.sha1(f"{repo}{len(history)}".encode()).hexdigest()
-        history[sha] = self.files(repo) | files
+        files = self.files(repo) | files
+        history[sha] = {name: content for name, content in files.items() if content is not None}
         return sha
 
     def sha(self, repo, revision="main"):
@@ -54,10 +55,12 @@ class _Handler(BaseHTTPRequestHandler):
         if hub.commit_status != 200:
             return self.reply({"error": "Not now"}, hub.commit_status)
         repo = re.match(rf"/api/\w+/{REPO}/commit/", path)[1]
-        items = [
-            item["value"] for item in map(json.loads, body.splitlines()) if item["key"] == "file"
-        ]
-        sha = hub.commit(repo, {item["path"]: base64.b64decode(item["content"]) for item in items})
+        changes = {
+            item["value"]["path"]: item["value"].get("content")
+            for item in map(json.loads, body.splitlines())
+            if item["key"] in ("file", "deletedFile")
+        }
+        sha = hub.commit(repo, {at: new and base64.b64decode(new) for at, new in changes.items()})
         return self.reply({"commitUrl": f"{hub.url}/{repo}/commit/{sha}", "commitOid": sha})
 
     def do_GET(self):

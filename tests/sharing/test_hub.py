@@ -149,3 +149,23 @@ def test_loading_options_reach_the_encoder_that_a_checkpoint_names(
     model = AutoModel.from_pretrained(folder, local_files_only=True, dtype="bfloat16", **cache)
     assert str(model.base_model.word_encoder.encoder.dtype) == "torch.bfloat16"
     assert str(model.to("meta").base_model.word_encoder.encoder.device) == "meta"
+
+
+def test_a_push_takes_tags_and_shards_and_keeps_the_domains(hub, detect):
+    detect.push_to_hub("me/detector")
+    own = pipeline("domain-detection", detect.model, domains=["sport", "courts"])
+    own.push_to_hub("me/detector", tags=["legal"], max_shard_size="1MB", commit_message="Mine")
+    files = hub.files("me/detector")
+    assert "model.safetensors.index.json" in files
+    assert "model.safetensors" not in files
+    tags = ModelCard(files["README.md"].decode()).data.tags
+    assert tags == ["domainlens", "domain-detection", "legal"]
+    assert domainlens.pipeline(model="me/detector")(MIXED) == own(MIXED)
+
+
+@pytest.mark.parametrize("wrong", [{"tag": "a"}, {"tags": [1]}, {"max_shard_size": "big"}])
+def test_a_wrong_argument_makes_no_repository(hub, detect, wrong):
+    for pushed in (detect, detect.model):
+        with pytest.raises(domainlens.InputError, match=next(iter(wrong))):
+            pushed.push_to_hub("me/new", private=True, **wrong)
+    assert not hub.private
