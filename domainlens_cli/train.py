@@ -106,7 +106,6 @@ def _train(
     arguments = options.given(**flags) | dict(map(_parse_override, overrides or ()))
 
     import domainlens
-    from domainlens.training.cards import METRIC_NAMES
 
     result = getattr(domainlens, trainer)(data, output, **arguments)
     if os.environ.get("RANK", "0") != "0":
@@ -116,7 +115,7 @@ def _train(
     if result.score is None:
         print("Its quality was not measured: give --validation, or more labelled data.")
     else:
-        print(f"{METRIC_NAMES[result.metric]} {result.score:.1f}, on {result.measured_on}.")
+        print(f"{result.score_name} {result.score:.1f}, on {result.measured_on}.")
     print(f"Use it with: domainlens {command} FILE --model {shlex.quote(str(output))}")
 
 

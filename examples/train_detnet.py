@@ -42,4 +42,4 @@ result = domainlens.train_detector(
     },
     **recipe,
 )
-print(f"Macro-F1 {result.score:.2f}, on {result.measured_on}")
+print(f"{result.score_name} {result.score:.2f}, on {result.measured_on}")

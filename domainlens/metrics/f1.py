@@ -7,6 +7,9 @@ from typing import Any
 
 from ..errors import InputError
 
+# Each prediction with its reference, or with `None` where that is not known.
+Pairs = Iterable[tuple[Collection[str], Collection[str] | None]]
+
 
 def label_scores(
     predictions: Iterable[Collection[str]], references: Iterable[Collection[str]]
@@ -33,10 +36,15 @@ def label_scores(
     return {"macro_f1": macro_f1, "domains": domains}
 
 
-def mean_macro_f1(*levels: Iterable[tuple[Collection[str], Collection[str] | None]]) -> float:
-    """The mean over the levels that have references, from pairs of prediction and reference."""
-    known = [[pair for pair in level if pair[1] is not None] for level in levels]
-    return fmean(label_scores(*zip(*pairs, strict=True))["macro_f1"] for pairs in known if pairs)
+def mean_macro_f1(**levels: Pairs) -> tuple[str, float]:
+    """The mean over the levels that have references, after a name that says which those are."""
+    scores = {
+        level: label_scores(*zip(*known, strict=True))["macro_f1"]
+        for level, pairs in levels.items()
+        if (known := [pair for pair in pairs if pair[1] is not None])
+    }
+    mean_of = "mean of " if len(scores) > 1 else ""
+    return f"Macro-F1 ({mean_of}{' and '.join(scores)})", fmean(scores.values())
 
 
 def check_label_sets(*label_sets: object) -> None:

@@ -11,9 +11,6 @@ from ..configuration.configuration_detnet import DetNetConfig
 from ..configuration.training_settings import TrainingSettings
 from ..sharing.card_edits import as_text
 
-METRIC_NAMES = {"macro_f1": "Macro-F1", "rouge1": "ROUGE-1"}
-
-
 _TEMPLATES = Environment(
     loader=PackageLoader("domainlens.training"),
     undefined=StrictUndefined,
@@ -53,7 +50,7 @@ def model_card(
         "base_model": config.encoder_name,
     }
     if result.score is not None:
-        metric = {"type": result.metric, "name": METRIC_NAMES[result.metric]}
+        metric = {"type": result.metric, "name": result.score_name}
         scored = {
             "task": {"type": task},
             "dataset": {"type": "custom", "name": result.measured_on},
@@ -71,7 +68,6 @@ def model_card(
         config=config,
         is_detector=is_detector,
         task=task,
-        metric=METRIC_NAMES[result.metric],
         notes=notes,
         settings=shown,
         **run,

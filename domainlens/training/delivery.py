@@ -29,11 +29,14 @@ class TrainingResult:
     """What a run produced.
 
     Attributes:
+        output_dir: The model's folder.
         metric: `"macro_f1"` or `"rouge1"`.
         score: The kept model's, in percent; `None` if there was nothing to measure it on.
         measured_on: What the score was measured on, in words.
         history: The step and the score of each validation.
         findings: What a fitted detector learnt of each domain.
+        score_name: What the score is, in words. A detector's says whether documents, sentences or
+            both were scored.
     """
 
     output_dir: str
@@ -42,6 +45,7 @@ class TrainingResult:
     measured_on: str = ""
     history: list[tuple[int, float]] = field(default_factory=list)
     findings: dict[str, Finding] = field(default_factory=dict)
+    score_name: str = ""
 
 
 class Delivery:

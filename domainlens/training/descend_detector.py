@@ -72,6 +72,7 @@ def descend_detector(
         folds = _folds(train, FOLDS, settings.seed)
         assessed = [run.try_out(untrained(kept), kept, left) for kept, left in folds]
         result.score = objective.score([one for fold in assessed for one in fold])
+        result.score_name = objective.score_name(train)
         result.measured_on = f"{FOLDS}-fold cross-validation of {len(train)} documents"
         run.check_learnt(objective, result.score, train)
     run.finish(objective, result=result, documents=len(train), **recipe.facts)

@@ -4,6 +4,7 @@ import logging
 import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -67,7 +68,8 @@ def fit_detector(
 
     result = TrainingResult(str(delivery.output.path), "macro_f1")
     if validation is None and recipe.settings.validations:
-        result.score, result.measured_on = _estimate(sample, fit, recipe.settings.seed)
+        measured = _estimate(sample, fit, recipe.settings.seed)
+        result.score_name, result.score, result.measured_on = measured
     if not fit(range(len(texts))):
         logger.warning(
             "There is too little text to adapt to, so the model goes by the names alone. "
@@ -76,7 +78,7 @@ def fit_detector(
         )
     detect = DomainDetectionPipeline(sample.model, sample.processor, device="cpu")
     if validation is not None:
-        result.score, result.measured_on = _validate(detect, validation)
+        result.score_name, result.score, result.measured_on = _validate(detect, validation)
     looked_at = first_within([len(text.sentences) for text in texts], _SENTENCES_LOOKED_AT)
     spread = np.random.default_rng(recipe.settings.seed).permutation(len(texts))[:looked_at]
     result.findings = findings_of(sample, _labelled(sample, spread.tolist()))
@@ -115,11 +117,11 @@ def _labelled(sample: EncodedSample, chosen: Sequence[int]) -> list[Labelled]:
 
 def _estimate(
     sample: EncodedSample, fit: Callable[[Sequence[int]], object], seed: int
-) -> tuple[float | None, str]:
+) -> tuple[str, float | None, str]:
     """Macro-F1 on labelled texts that a fit has not seen. The model that is kept sees them all."""
     known = np.flatnonzero([text.is_labelled for text in sample.texts])
     if len(known) < _FEWEST_TO_SCORE:
-        return None, ""
+        return "", None, ""
     parts = held_out_parts(len(known), len(sample.model.config.domains))
     folds = stratified_folds(
         [sample.texts[at].labels for at in known.tolist()], parts or FOLDS, seed
@@ -128,20 +130,20 @@ def _estimate(
     for left_out in (known[fold] for fold in folds[: 1 if parts else FOLDS]):
         fit(np.setdiff1d(range(len(sample.texts)), left_out).tolist())
         labelled += _labelled(sample, left_out.tolist())
-    score = mean_macro_f1(
-        [(one.labels, one.text.labels) for one in labelled],
-        [p for one in labelled for p in zip(one.sentences, one.text.sentence_labels, strict=True)],
-    )
+    documents = [(one.labels, one.text.labels) for one in labelled]
+    pairs = (zip(one.sentences, one.text.sentence_labels, strict=True) for one in labelled)
+    name, score = mean_macro_f1(documents=documents, sentences=chain.from_iterable(pairs))
     if parts:
-        return score, f"{len(labelled)} validation documents"
-    return score, f"{FOLDS}-fold cross-validation of {len(labelled)} documents"
+        return name, score, f"{len(labelled)} validation documents"
+    return name, score, f"{FOLDS}-fold cross-validation of {len(labelled)} documents"
 
 
-def _validate(detect: Any, validation: Iterable[Row]) -> tuple[float | None, str]:
+def _validate(detect: Any, validation: Iterable[Row]) -> tuple[str, float, str]:
     documents: list[Any] = []
     sentences: list[Any] = []
     for row, result in zip(validation, detect(iter(validation)), strict=True):
         documents.append((result["labels"], row["labels"]))
         found = (sentence["labels"] for sentence in result["sentences"])
         sentences += zip(found, row["sentence_labels"], strict=False)
-    return mean_macro_f1(documents, sentences), f"{len(documents)} validation documents"
+    name, score = mean_macro_f1(documents=documents, sentences=sentences)
+    return name, score, f"{len(documents)} validation documents"

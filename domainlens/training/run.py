@@ -36,7 +36,7 @@ class Run:
         progress = loop.run(self.delivery.resume)
         result = TrainingResult(str(self.output.path), objective.metric, history=progress.history)
         if validation and progress.best:
-            result.score = progress.best[1]
+            result.score_name, result.score = objective.score_name(validation), progress.best[1]
             result.measured_on = f"{len(validation)} validation documents"
             self.check_learnt(objective, result.score, validation)
         return result

@@ -1,10 +1,12 @@
 import logging
 import random
+import warnings
 
 import pandas as pd
 import pytest
 import torch
 from datasets import ClassLabel, Dataset
+from huggingface_hub import ModelCard
 from safetensors.torch import load_file
 from toys import TINY_DETECTOR, VOCABULARIES, labelled_documents, sentence
 from transformers import AutoConfig, pipeline
@@ -169,3 +171,16 @@ def test_a_model_is_not_overwritten_unasked(tmp_path):
         with pytest.raises(InputError, match="--overwrite"):
             train_detector(few(), tmp_path, seed=5, **QUICK | options)
     assert same(before, weights(tmp_path))
+
+
+@pytest.mark.parametrize("options", [{}, {"preset": "paper-1h", "epochs": 1, **TINY_DETECTOR}])
+@pytest.mark.parametrize("levels", ["documents", "sentences", "mean of documents and sentences"])
+def test_a_score_is_named_for_what_was_labelled(tmp_path, options, levels):
+    answers = {"labels": ["sea"]} if "documents" in levels else {}
+    answers |= {"sentence_labels": [["sea"], None]} if "sentences" in levels else {}
+    validation = [{"sentences": ["A ship.", "A cow."], **answers}]
+    with warnings.catch_warnings(action="ignore"):  # One row cannot beat its commonest label.
+        result = train_detector(labelled_documents(16), tmp_path, validation=validation, **options)
+    card = ModelCard.load(tmp_path / "README.md")
+    assert result.score_name == card.data.eval_results[0].metric_name == f"Macro-F1 ({levels})"
+    assert f"{result.score_name} {result.score:.2f}, on 1 " in card.text

@@ -55,8 +55,12 @@ class Objective(nn.Module):
         """The validation measure. Higher is better."""
         raise NotImplementedError
 
+    def score_name(self, examples: Dataset) -> str:
+        """What a card calls that measure, when it is taken on `examples`."""
+        return self.metric
+
     def baseline_score(self, examples: Dataset) -> float:
-        """That of the `baseline`, which needs no training and which a model should beat."""
+        """The score of the `baseline`, which needs no training and which a model should beat."""
         raise NotImplementedError
 
     def pack(self, examples: Sequence[Example]) -> Batch:

@@ -77,21 +77,28 @@ class DetectionObjective(Objective):
         ]
 
     def score(self, assessments: list[Any]) -> float:
-        return _mean_f1(assessments)
+        return _mean_f1(assessments)[1]
+
+    def score_name(self, examples: Dataset) -> str:
+        return _mean_f1(_assessed_as_commonest(examples))[0]
 
     def baseline_score(self, examples: Dataset) -> float:
-        rows = list(examples.select_columns(["labels", "sentence_labels"]))
-        names = chain.from_iterable(map(labels_in, rows))
-        commonest = [name for name, _ in Counter(names).most_common(1)]
-        return _mean_f1([_beside_references(one, commonest, repeat(commonest)) for one in rows])
+        return self.score(_assessed_as_commonest(examples))
 
 
-def _mean_f1(assessments: list[Any]) -> float:
-    levels = (
-        [pair for assessment in assessments for pair in assessment[level]]
+def _assessed_as_commonest(examples: Dataset) -> list[Any]:
+    rows = list(examples.select_columns(["labels", "sentence_labels"]))
+    names = chain.from_iterable(map(labels_in, rows))
+    commonest = [name for name, _ in Counter(names).most_common(1)]
+    return [_beside_references(one, commonest, repeat(commonest)) for one in rows]
+
+
+def _mean_f1(assessments: list[Any]) -> tuple[str, float]:
+    levels = {
+        level: [pair for assessment in assessments for pair in assessment[level]]
         for level in ("documents", "sentences")
-    )
-    return mean_macro_f1(*levels)
+    }
+    return mean_macro_f1(**levels)
 
 
 def _beside_references(

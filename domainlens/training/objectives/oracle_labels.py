@@ -53,6 +53,9 @@ class SummarizationObjective(Objective):
     def score(self, assessments: list[Any]) -> float:
         return fmean(assessments)
 
+    def score_name(self, examples: Dataset) -> str:
+        return "ROUGE-1"
+
     def baseline_score(self, examples: Dataset) -> float:
         pairs = zip(examples["sentences"], examples["summary"], strict=True)
         return fmean(rouge("\n".join(lines[:3]), summary)["rouge1"] for lines, summary in pairs)
