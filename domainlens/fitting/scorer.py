@@ -11,6 +11,7 @@ from .calibration import calibrate
 from .evidence import Evidence
 from .geometry import unit
 from .names import centre_on_texts
+from .outskirts import outskirts
 from .prototypes import prototypes
 from .ridge import regress
 
@@ -44,11 +45,17 @@ class Fit:
     shares: np.ndarray
 
 
-def fit_scorer(texts: Texts, names: np.ndarray, evidence: Evidence, exhaustive: bool) -> Fit:
+def fit_scorer(
+    texts: Texts, names: np.ndarray, evidence: Evidence, exhaustive: bool, aspects: bool = False
+) -> Fit:
+    """With `aspects`, the texts are sentences on one subject, and the domains are its sides."""
     centred = centre_on_texts(texts.vectors, names, evidence)
     shares = guess_shares(centred, evidence, exhaustive)
-    nearest = prototypes(centred.vectors, centred.names, evidence, shares)
     guess_weight = 1 / (1 + evidence.examples.sum() / len(names) / _FEW_EXAMPLES)
+    if aspects and not exhaustive:  # Examples show how far a domain reaches better than this does.
+        further = outskirts(texts.vectors, names * centred.trust, shares)
+        shares = shares + guess_weight * evidence.free[:, None] * further
+    nearest = prototypes(centred.vectors, centred.names, evidence, shares)
     weights = np.where(evidence.settled, evidence.certainty, guess_weight)
 
     count = 0 if exhaustive or not evidence.free.any() else int(_STRANGERS_SHARE * len(shares))

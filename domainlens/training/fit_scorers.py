@@ -47,17 +47,21 @@ def fit_scorers(
     has_sentence_labels = any(one is not None for text in texts for one in text.sentence_labels)
     is_short = lengths.mean() < _SHORT_DOCUMENTS and not has_sentence_labels
 
-    def fit(features: Texts, evidence: Evidence, guesses: np.ndarray | None) -> Fit | None:
+    def fit(
+        features: Texts, evidence: Evidence, guesses: np.ndarray | None, aspects: bool = False
+    ) -> Fit | None:
         evidence = evidence if guesses is None else evidence.taught(guesses)
         if evidence.free.all() and len(evidence.labels) < FEWEST_TO_ADAPT:
             return None
-        return fit_scorer(features, sample.names, evidence, exhaustive)
+        return fit_scorer(features, sample.names, evidence, exhaustive, aspects)
 
     whole = fit(sample.documents(chosen), documents, taught.documents if taught else None)
     part, agreement = None, 1.0
     if not is_short:
         features = sample.sentences(chosen[:count])
-        part = fit(features, sentences, taught.sentences if taught else None)
+        by_name = unit(features.vectors - features.vectors.mean(axis=0)) @ sample.names.T
+        aspects = coherence(by_name, lengths[:count]) < _INCOHERENT
+        part = fit(features, sentences, taught.sentences if taught else None, aspects)
     if part is not None:
         cosines = unit(features.vectors - part.centre) @ unit(part.vector_weights.T).T
         agreement = coherence(cosines, lengths[:count])
@@ -66,7 +70,8 @@ def fit_scorers(
     _load(model.sentence_scorer, part or whole or unfitted)
     model.definition_vectors.copy_(torch.from_numpy((part or whole or unfitted).directions))
 
-    labels = documents.labels[documents.settled].sum(axis=1)
+    # A document of one sentence cannot show whether documents mix domains.
+    labels = documents.labels[documents.settled & (lengths > 1)].sum(axis=1)
     if len(labels) >= _ENOUGH_TO_TELL:
         config.mixed_domains = bool(labels.mean() > _MANY_LABELS) and not is_short
     else:
