@@ -20,21 +20,26 @@ from .processing.processing_summarizer import SummarizerProcessor
 from .registration import register as _register
 
 if TYPE_CHECKING:
+    from .training.collator import DataCollator
+    from .training.delivery import Finding, TrainingResult
     from .training.train_detector import train_detector
     from .training.train_summarizer import train_summarizer
 
 __version__ = "0.1.0"
 __all__ = [
+    "DataCollator",
     "DetNetConfig",
     "DetNetForDomainDetection",
     "DetNetModel",
     "DetNetProcessor",
     "DomainLensWarning",
+    "Finding",
     "InputError",
     "SummarizerConfig",
     "SummarizerForExtractiveSummarization",
     "SummarizerModel",
     "SummarizerProcessor",
+    "TrainingResult",
     "checkpoint",
     "pipeline",
     "read_document",
@@ -42,14 +47,24 @@ __all__ = [
     "train_summarizer",
 ]
 
+# The module of each name that is imported when first used, since inference needs none of them.
+_LAZY = {
+    "DataCollator": ".training.collator",
+    "Finding": ".training.delivery",
+    "TrainingResult": ".training.delivery",
+    "train_detector": ".training.train_detector",
+    "train_summarizer": ".training.train_summarizer",
+}
+
 
 def __getattr__(name: str) -> Any:
-    """The trainers are imported when first used, since inference needs none of that."""
-    if name not in ("train_detector", "train_summarizer"):
+    if name == "sklearn":
+        return import_module(".sklearn", __name__)
+    if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     if name == "train_summarizer":
         _require_extra("train", "accelerate", "datasets")
-    return getattr(import_module(f".training.{name}", __name__), name)
+    return getattr(import_module(_LAZY[name], __name__), name)
 
 
 _register()

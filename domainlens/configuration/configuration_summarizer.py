@@ -33,6 +33,9 @@ class SummarizerConfig(DomainLensConfig):
         "AutoProcessor": "SummarizerProcessor",
     }
 
+    # So that `Trainer` gathers the logits alone.
+    keys_to_ignore_at_inference: ClassVar[list[str]] = ["sentence_scores", "word_probabilities"]
+
     sources: list[str] = field(default_factory=list)
     tag_size: int = 0
     sentence_encoder: Literal["cnn", "features"] = "cnn"

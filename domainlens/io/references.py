@@ -150,11 +150,13 @@ class SummaryRows(ReferenceRows):
         )
 
     def _answer(self, row: Row, where: str) -> Row | None:
-        cell = row.get("summary")
-        lines: Iterable[Any] = [cell] if is_single_document(cell) or cell is None else cell
-        text = plain("\n".join(as_text(line, where) for line in lines))
-        # ROUGE-Lsum takes a line for a sentence.
-        sentences = (one for line in text.split("\n") for one in as_document(line).sentences)
-        summary = "\n".join(sentences)
+        summary = summary_lines(row.get("summary"), where)
         source = as_text(row.get("source"), where) or None
         return {"summary": summary, "source": source} if has_words(summary) else None
+
+
+def summary_lines(cell: Any, where: str) -> str:
+    """A summary, or a list of its parts, with a sentence a line, as ROUGE-Lsum needs it."""
+    lines: Iterable[Any] = [cell] if is_single_document(cell) else cell
+    text = plain("\n".join(as_text(line, where) for line in lines))
+    return "\n".join(one for line in text.split("\n") for one in as_document(line).sentences)

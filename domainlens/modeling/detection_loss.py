@@ -6,9 +6,15 @@ from torch.nn import functional
 
 from ..configuration.configuration_detnet import DetNetConfig
 from .packing import group_ids
+from .padded_batches import IGNORED
 
-IGNORED = -100
+# The learnt scale starts at e to this power, 3.3, so that a score of 1 is a probability of 0.96.
 _FIRST_LOG_SCALE = 1.2
+# A fitted model's logits are its scores before their tanh, times this. Given the scores themselves,
+# the many absent labels would push all domains to -1, where no gradient is left.
+_FITTED_SCALE = 4.0
+# The largest score whose inverse tanh is taken, since that of 1 is infinite.
+_ALMOST_ONE = 1 - 1e-6
 
 
 class DetectionLoss(nn.Module):
@@ -39,6 +45,8 @@ class DetectionLoss(nn.Module):
         """Eq. 16 with its sign mended: the mean over items of sum_c log(1 + exp(-y * score))."""
         known = labels[:, 0] != IGNORED
         logits = scores[known].float()
+        if self.config.fitted:
+            logits = _FITTED_SCALE * logits.clamp(-_ALMOST_ONE, _ALMOST_ONE).atanh()
         if self.log_scale is not None:
             logits = logits * (self.log_scale + _FIRST_LOG_SCALE).exp()
         weights = self.config.positive_weights

@@ -15,6 +15,7 @@ from .detnet_lexical import LexicalHead
 from .detnet_paper import PaperHead
 from .modeling_base import DomainLensPreTrainedModel
 from .packing import bag_sum
+from .padded_batches import reads_padded
 from .word_encoders import new_word_encoder
 
 HEADS: dict[str, type[Head]] = {"paper": PaperHead, "lexical": LexicalHead, "fitted": FittedHead}
@@ -89,6 +90,7 @@ class DetNetForDomainDetection(DetNetPreTrainedModel):
         packed = (torch.tensor(values, device=self.device) for values in columns)
         return self.head.encode_definitions(PackedText(*packed))
 
+    @reads_padded(by_sentence=("sentence_labels", "sentence_scores", "sentence_salience"))
     def forward(
         self,
         input_ids: Tensor,

@@ -13,6 +13,7 @@ from transformers.utils import ModelOutput
 from ..configuration.configuration_summarizer import SummarizerConfig
 from .modeling_base import DomainLensPreTrainedModel
 from .packing import chunks, group_ids, group_sum, positions, windows
+from .padded_batches import reads_padded
 from .sentence_encoders import CnnSentenceEncoder, FeatureSentenceEncoder
 from .terms import Terms
 from .transformer import Transformer, sinusoids
@@ -152,6 +153,10 @@ class SummarizerForExtractiveSummarization(SummarizerPreTrainedModel):
             self.word_predictor = SummaryWordPredictor(config)
         self.post_init()
 
+    @reads_padded(
+        by_sentence=("labels", "logits", "sentence_scores"),
+        by_token=("word_labels", "word_probabilities"),
+    )
     def forward(
         self,
         input_ids: Tensor,

@@ -19,6 +19,7 @@ from .examples import Example, tokenised
 from .holdout import FOLDS, held_out_parts, stratified_folds
 from .objectives import detector_objective
 from .objectives.document_labels import DetectionObjective
+from .ranks import first_rank_first
 from .recipe import Recipe
 from .run import Run
 from .sample import Survey
@@ -45,7 +46,7 @@ def descend_detector(
     objective_class = detector_objective(settings)
     run = Run(delivery, settings)
 
-    with run.accelerator.main_process_first():
+    with first_rank_first():
         documents = (as_document(row, language=fields.get("language")) for row in rows)
         words = word_source(DetNetConfig(**fields), documents)
         config = DetNetConfig(**fields | words.fields)

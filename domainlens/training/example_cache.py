@@ -4,18 +4,25 @@ import errno
 import hashlib
 import json
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from datasets import Dataset, Features, List, Value, config
+from datasets.utils.logging import (
+    disable_progress_bar,
+    enable_progress_bar,
+    is_progress_bar_enabled,
+)
 from pyarrow import ArrowInvalid
+from tqdm.auto import tqdm
 
 from ..io.columns import Row
 from ..processing.processing_base import SentenceProcessor
 from .examples import Example
+from .preparation import prepared
 
 INTEGERS = List(Value("int32"))
 # Raise it when the same rows would be prepared differently, so that old caches are not read.
@@ -38,14 +45,21 @@ def cached_examples(
     """
     digest = hashlib.sha256()
     vocabulary = sorted(processor.tokenizer.get_vocab().items())
-    for part in chain([_PREPARATION_VERSION, vocabulary, list(columns), settings], rows):
-        digest.update(json.dumps(part, default=str).encode())
+    for part in (_PREPARATION_VERSION, vocabulary, list(columns), settings):
+        digest.update(json.dumps(part).encode())
+    count = 0
+    for row in tqdm(rows, desc="Reading", unit=" rows", delay=2, leave=False):
+        digest.update(json.dumps(row, default=str).encode())
+        count += 1
     features = Features({"input_ids": INTEGERS, "sentence_lengths": INTEGERS, **columns})
     key = digest.hexdigest()[:32]
     folder = Path(config.HF_DATASETS_CACHE, "domainlens", key)
-    load = partial(
-        Dataset.from_generator, lambda: map(prepare, rows), features, str(folder), fingerprint=key
-    )
+    examples = partial(prepared, rows, count, prepare)
+
+    @_without_counter()
+    def load() -> Dataset:
+        return Dataset.from_generator(examples, features, str(folder), fingerprint=key)
+
     try:
         dataset = load()
     except (ArrowInvalid, json.JSONDecodeError, OSError) as error:
@@ -55,3 +69,15 @@ def cached_examples(
         dataset = load()
     numeric = [name for name, feature in features.items() if feature == INTEGERS]
     return dataset.with_format("numpy", numeric, output_all_columns=True)
+
+
+@contextmanager
+def _without_counter() -> Iterator[None]:
+    """`datasets` would show a count with no total, beside our progress bar."""
+    was_shown = is_progress_bar_enabled()
+    disable_progress_bar()
+    try:
+        yield
+    finally:
+        if was_shown:
+            enable_progress_bar()

@@ -1,5 +1,6 @@
 """Training examples: tokenised documents, and how they are packed into batches."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any
@@ -8,7 +9,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..modeling.padded_batches import IGNORED
 from ..processing.processing_base import SentenceProcessor
+from ..processing.sentences import plain
+from ..selection.oracle import greedy_oracle, soft_oracle
 
 if TYPE_CHECKING:
     from datasets import Dataset
@@ -20,6 +24,35 @@ Batch = dict[str, Tensor]
 def tokenised(sentences: Sequence[str], processor: SentenceProcessor) -> Example:
     ids = processor.token_ids(sentences)
     return {"input_ids": list(chain(*ids)), "sentence_lengths": [len(one) for one in ids]}
+
+
+def summary_example(
+    sentences: Sequence[str],
+    summary: str,
+    processor: SentenceProcessor,
+    labels: Any = None,
+    temperature: float = 0.0,
+) -> Example:
+    """Unless `labels` are given, they are the oracle's, and soft at a `temperature` above 0."""
+    sentences = [plain(sentence) for sentence in sentences]
+    if labels is None:
+        chosen = greedy_oracle(sentences, summary)
+        labels = np.isin(range(len(sentences)), chosen)
+        if temperature:
+            labels = soft_oracle(sentences, summary, len(chosen), temperature)
+    example, uses = tokenised(sentences, processor), Counter(processor.token_ids([summary])[0])
+    return example | {
+        "labels": np.asarray(labels, float),
+        "word_labels": [uses[token] for token in example["input_ids"]],
+        "sentences": sentences,
+        "summary": summary,
+    }
+
+
+def label_matrix(cells: Iterable[list[str] | None], domains: Sequence[str]) -> Tensor:
+    """[cells, domains] of 0 and 1. A cell of `None`, which is not labelled, is a row of -100."""
+    rows = [[IGNORED if cell is None else int(name in cell) for name in domains] for cell in cells]
+    return torch.tensor(rows, dtype=torch.long).reshape(-1, len(domains))
 
 
 def take(dataset: "Dataset", indices: Iterable[int]) -> list[Example]:

@@ -1,11 +1,9 @@
 """Train a summarizer from texts and their reference summaries."""
 
 import os
-from collections import Counter
 from functools import partial
 from typing import Any
 
-import numpy as np
 from datasets import Dataset, List, Value
 
 from ..configuration.configuration_summarizer import SummarizerConfig
@@ -17,12 +15,11 @@ from ..io.references import SummaryRows
 from ..modeling.modeling_summarizer import SummarizerForExtractiveSummarization
 from ..processing.document import as_document
 from ..processing.processing_summarizer import SummarizerProcessor, source_name
-from ..processing.sentences import plain
-from ..selection.oracle import greedy_oracle, soft_oracle
 from .delivery import Delivery, TrainingResult
 from .example_cache import INTEGERS, cached_examples
-from .examples import Example, tokenised
+from .examples import Example, summary_example
 from .objectives import summarizer_objective
+from .ranks import first_rank_first
 from .run import Run
 from .word_sources import named_encoder, word_source
 
@@ -88,7 +85,7 @@ def train_summarizer(
 
     fields["sources"] = sources
 
-    with run.accelerator.main_process_first():
+    with first_rank_first():
         words = word_source(SummarizerConfig(**fields), map(as_document, rows))
         config = SummarizerConfig(**fields | words.fields)
         processor = SummarizerProcessor(words.tokenizer, named_encoder(config), sources)
@@ -113,21 +110,9 @@ def _examples(
     max_sentences, temperature = settings.max_sentences, settings.oracle_temperature
 
     def prepare(row: Row) -> Example:
-        document = as_document(row).with_whole_quotations()
-        sentences = [plain(one) for one in document.sentences[:max_sentences]]
-        example = tokenised(sentences, processor)
-        chosen = greedy_oracle(sentences, row["summary"])
-        labels = np.isin(range(len(sentences)), chosen).astype(float)
-        if temperature:
-            labels = soft_oracle(sentences, row["summary"], len(chosen), temperature)
-        uses = Counter(processor.token_ids([row["summary"]])[0])
-        return example | {
-            "labels": labels,
-            "word_labels": [uses[token] for token in example["input_ids"]],
-            "source": source_name(row["source"]),
-            "sentences": sentences,
-            "summary": row["summary"],
-        }
+        sentences = as_document(row).with_whole_quotations().sentences[:max_sentences]
+        example = summary_example(sentences, row["summary"], processor, temperature=temperature)
+        return example | {"source": source_name(row["source"])}
 
     return cached_examples(rows, prepare, _COLUMNS, processor, [max_sentences, temperature])
 

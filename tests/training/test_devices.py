@@ -1,6 +1,8 @@
 import json
 import math
+import os
 import socket
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,13 +20,16 @@ from toys import (
 from transformers import pipeline
 
 from domainlens import train_detector, train_summarizer
+from domainlens.training.examples import summary_example
+from domainlens.training.feature_cache import SentenceCache
+from domainlens.training.preparation import prepared
 
 SCRIPT = Path(__file__).with_name("ranks.py")
 ON_CPU = {
     "ACCELERATE_USE_CPU": "1",
     "GLOO_SOCKET_IFNAME": socket.if_nameindex()[0][1],
     "OMP_NUM_THREADS": "1",
-    "PYTHONPATH": str(SCRIPT.parents[1]),
+    "PYTHONPATH": os.pathsep.join([str(SCRIPT.parents[1]), os.environ.get("PYTHONPATH", "")]),
 }
 cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
@@ -63,6 +68,43 @@ def test_two_ranks_match_one_process_that_accumulates(tmp_path, tiny_encoder):
         differing = sum(int(((one[name] - two[name]).abs() > 1e-5).sum()) for name in one)
         trained = sum(one[name].numel() for name in one if "word_encoder" not in name)
         assert differing < min(0.02 * trained, 200), run
+
+
+SLOW_FIRST_RANK = """
+import datetime, os, pathlib, time
+import accelerate, torch
+from domainlens.training.ranks import first_rank_first
+
+state = accelerate.PartialState(cpu=True)
+with first_rank_first():  # So that the ranks start level.
+    pass
+torch.distributed.distributed_c10d._set_pg_timeout(datetime.timedelta(seconds=2))
+with first_rank_first():
+    assert pathlib.Path("cache").exists() != state.is_main_process
+    time.sleep(3)
+    pathlib.Path("cache").touch()
+state.wait_for_everyone()
+"""
+
+
+@pytest.mark.slow
+def test_ranks_wait_for_preparation_past_their_timeout(tmp_path):
+    (tmp_path / "script.py").write_text(SLOW_FIRST_RANK)
+    python(*torchrun(), "script.py", env=ON_CPU, cwd=tmp_path)
+    assert (tmp_path / "cache").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux prepares in parallel")
+def test_rows_are_prepared_by_several_processes_in_order(monkeypatch, summarize):
+    def prepare(row):
+        example = summary_example([row["text"]], row["summary"], summarize.processor)
+        return os.getpid(), example["input_ids"], example["word_labels"]
+
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: {0, 1})
+    rows = summarized_documents(1000)
+    examples = list(prepared(iter(rows), len(rows), prepare))
+    assert len({example[0] for example in examples} - {os.getpid()}) == 2
+    assert [example[1:] for example in examples] == [prepare(row)[1:] for row in rows]
 
 
 @pytest.mark.slow
@@ -146,3 +188,17 @@ def test_a_named_encoder_follows_its_model_to_a_gpu(tmp_path, tiny_encoder, dtyp
 
     expected = word_scores(device="cpu")
     assert word_scores(device="cuda", dtype=dtype) == pytest.approx(expected, abs=2 * tolerance)
+
+
+@cuda
+def test_a_table_is_distilled_on_the_gpu(tmp_path, tiny_encoder, monkeypatch):
+    devices, read = set(), SentenceCache.read
+
+    def recorded(cache, examples):
+        devices.add(cache.encoder.encoder.device.type)
+        return read(cache, examples)
+
+    monkeypatch.setattr(SentenceCache, "read", recorded)
+    result = train_detector(labelled_documents(64), tmp_path, encoder=tiny_encoder)
+    assert devices == {"cuda"}
+    assert result.score > 80

@@ -8,7 +8,7 @@ from transformers import AutoModel, AutoProcessor, pipeline
 
 from domainlens import InputError, train_summarizer
 from domainlens.configuration.training_settings import TrainingSettings
-from domainlens.training import train_summarizer as module
+from domainlens.training import examples as module
 from domainlens.training.objectives.meta import MetaObjective
 
 QUICK = {"epochs": 1, "dropout": 0.0, **TINY_SUMMARIZER}

@@ -12,12 +12,12 @@ from torch import Tensor
 
 from ...io.references import labels_in
 from ...metrics.f1 import mean_macro_f1
-from ...modeling.detection_loss import IGNORED
 from ...modeling.packing import group_ids, positions
+from ...modeling.padded_batches import IGNORED
 from ...pipelines.predictions import split
 from ...processing.processing_detnet import DetNetProcessor
 from ...selection.labels import choose_labels
-from ..examples import Batch, Example
+from ..examples import Batch, Example, label_matrix
 from ..sample import document_labels
 from .base import Objective
 
@@ -33,19 +33,13 @@ class DetectionObjective(Objective):
 
     def targets(self, examples: Sequence[Example]) -> Tensor:
         """[documents, domains] of 0 and 1."""
-        return self._matrix(map(document_labels, examples))
-
-    def _matrix(self, cells: Iterable[list[str] | None]) -> Tensor:
-        domains = self.model.config.domains
-        return torch.tensor(
-            [[IGNORED if cell is None else int(name in cell) for name in domains] for cell in cells]
-        )
+        return label_matrix(map(document_labels, examples), self.model.config.domains)
 
     def collate(self, examples: Sequence[Example], rng: np.random.Generator) -> Batch:
         cells = (
             one["sentence_labels"] or [None] * len(one["sentence_lengths"]) for one in examples
         )
-        own = self._matrix(chain.from_iterable(cells))
+        own = label_matrix(chain.from_iterable(cells), self.model.config.domains)
         batch = self.pack(examples) | {"labels": self.targets(examples), "sentence_labels": own}
         inherited = own.where(own != IGNORED, batch["labels"][group_ids(batch["document_lengths"])])
         openings = (positions(batch["document_lengths"]) < self.settings.lead_sentences).numpy()
@@ -83,7 +77,7 @@ class DetectionObjective(Objective):
         return _mean_f1(_assessed_as_commonest(examples))[0]
 
     def baseline_score(self, examples: Dataset) -> float:
-        return self.score(_assessed_as_commonest(examples))
+        return _mean_f1(_assessed_as_commonest(examples))[1]
 
 
 def _assessed_as_commonest(examples: Dataset) -> list[Any]:
