@@ -12,12 +12,13 @@ EXTRAS = {
         "accelerate>=1.10,<2",
         "datasets>=4,<6",
         "matplotlib>=3.8,<4",
-        "scikit-learn>=1.5,<2",
+        "scikit-learn>=1.6,<2",
         "tomotopy>=0.13,<1",
     ],
     "label": LABEL,
     "onnx": ["onnx>=1.19,<2", "onnxruntime>=1.24,<2"],
     "ray": [*LABEL, "ray>=2.61,<3"],
+    "sklearn": ["scikit-learn>=1.6,<2"],
     "train": ["accelerate>=1.10,<2", "datasets>=4,<6"],
 }
 EXTRAS["all"] = sorted({package for extra in EXTRAS.values() for package in extra})

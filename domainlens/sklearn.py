@@ -1,0 +1,146 @@
+"""A detector as a scikit-learn estimator."""
+
+import os
+from collections.abc import Mapping
+from itertools import compress
+from numbers import Real
+from tempfile import TemporaryDirectory
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from .errors import InputError, require_extra
+from .io.columns import Row, as_text
+from .io.domains_file import read_domains
+from .pipelines.loading import pipeline
+from .processing.document import is_single_document, text_of
+from .processing.domains import as_domains
+from .training.train_detector import train_detector
+
+require_extra("sklearn", "sklearn")
+
+from sklearn.base import BaseEstimator, ClassifierMixin  # noqa: E402
+from sklearn.utils.validation import check_consistent_length, check_is_fitted  # noqa: E402
+
+__all__ = ["DomainClassifier"]
+
+
+class DomainClassifier(ClassifierMixin, BaseEstimator):
+    """Classifies texts. It learns from the classes' names and from unlabelled texts too.
+
+    Args:
+        domains: Names, a map from name to definition, or a domains file. Classes that are numbers,
+            and the columns of a multi-label `y`, stand for these in order.
+        preset: As for `train_detector`.
+
+    Attributes:
+        classes_: The classes, in the order of `decision_function`'s columns.
+        domains_: The name of each class's domain.
+        pipeline_: The `domain-detection` pipeline, for sentences and words, or to be saved.
+    """
+
+    def __init__(self, domains: Any = None, preset: str = "fast") -> None:
+        self.domains = domains
+        self.preset = preset
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Fit a detector.
+
+        Args:
+            X: Documents, or a table with one column of them.
+            y: Each one's class, with `None` or NaN where it is not known. Or [texts, classes] of
+                0 and 1, if a text may have several or none. Without it, `domains` are the classes.
+        """
+        rows, given = _rows(X), self.domains
+        given = read_domains(given) if isinstance(given, str | os.PathLike) else given
+        definitions = {} if given is None else as_domains(given)
+        y = [None] * len(rows) if y is None else y.toarray() if sparse.issparse(y) else y
+        targets = np.asarray(y, object)
+        check_consistent_length(rows, targets)
+        self._is_multilabel = targets.ndim == 2 and targets.shape[1] > 1
+        read = _read_columns if self._is_multilabel else _read_classes
+        names, labels = read(targets, list(definitions))
+        self.classes_, self.domains_ = np.array(list(names)), list(names.values())
+        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            train_detector(
+                [row | {"labels": cell} for row, cell in zip(rows, labels, strict=True)],
+                folder,
+                preset=self.preset,
+                domains={name: definitions.get(name, "") for name in self.domains_} or None,
+                exhaustive=not self._is_multilabel,
+                validations=0,
+            )
+            self.pipeline_ = pipeline("domain-detection", folder)
+        return self
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """Scores as [texts, classes]. Of two rival classes, the second's lead, as [texts].
+
+        Args:
+            X: As for `fit`.
+        """
+        scores = self._scores(X)
+        is_binary = len(self.classes_) == 2 and not self._is_multilabel
+        return scores[:, 1] - scores[:, 0] if is_binary else scores
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Each text's best class or, after a multi-label fit, [texts, classes] of 0 and 1.
+
+        Args:
+            X: As for `fit`.
+        """
+        scores = self._scores(X)
+        return (scores > 0).astype(int) if self._is_multilabel else self.classes_[scores.argmax(1)]
+
+    def _scores(self, X: Any) -> np.ndarray:
+        """A text with no words has the lowest score for every class."""
+        check_is_fitted(self, "pipeline_")
+        results = self.pipeline_(_rows(X), level="document")
+        scores = [[one["scores"].get(name, -1.0) for name in self.domains_] for one in results]
+        return np.reshape(scores, (-1, len(self.domains_)))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.target_tags.required, tags.classifier_tags.multi_label = False, True
+        return tags
+
+
+def _rows(texts: Any) -> list[Row]:
+    if is_single_document(texts) or getattr(texts, "shape", ())[1:] not in ((), (1,)):
+        raise InputError("X must be a list of texts, or a table with one column of them.")
+    items = np.ravel(texts) if hasattr(texts, "shape") else texts
+    return [
+        dict(item) if isinstance(item, Mapping) else {"text": as_text(text_of(item), "X")}
+        for item in items
+    ]
+
+
+def _read_classes(targets: np.ndarray, domains: list[str]) -> tuple[dict[Any, str], list[Any]]:
+    """The name of each class, in scikit-learn's order, and each text's labels."""
+    targets = targets.ravel()
+    if any(isinstance(target, list | tuple | set) for target in targets):
+        raise InputError("For several labels a text, make y with sklearn's MultiLabelBinarizer.")
+    found = {target for target in targets if not _is_missing(target)}
+    names = {target: str(target) for target in found}
+    if not found or not all(isinstance(target, Real) for target in found):
+        names |= {name: name for name in domains}
+    elif domains and not set(names.values()) <= set(domains):
+        names = dict(enumerate(domains))
+        if not found <= names.keys():
+            raise InputError(f"The numbers in y must count the {len(domains)} domains from 0.")
+    labels = [[names[target]] if target in found else None for target in targets]
+    return dict(sorted(names.items())), labels
+
+
+def _is_missing(target: Any) -> bool:
+    """`None`, NaN or pandas' `NA`. A class may still be called "None"."""
+    return not target.strip() if isinstance(target, str) else str(target) in ("None", "nan", "<NA>")
+
+
+def _read_columns(targets: np.ndarray, domains: list[str]) -> tuple[dict[Any, str], list[Any]]:
+    domains = domains or [str(column) for column in range(targets.shape[1])]
+    if len(domains) != targets.shape[1] or not set(targets.ravel()) <= {0, 1}:
+        raise InputError(f"y must have a 0 or 1 for each of the {len(domains)} domains.")
+    return dict(enumerate(domains)), [list(compress(domains, row)) for row in targets]
