@@ -1,7 +1,6 @@
 """`domainlens label`."""
 
 import re
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Argument, BadParameter, Option
@@ -12,10 +11,10 @@ from .summarize import Domain, Exact, Source, summary_task
 
 Inputs = Annotated[
     list[str],
-    Argument(metavar="INPUT...", help="Files, folders or globs of tables or documents."),
+    Argument(metavar="INPUT...", help="Files, folders or globs, here or at addresses like s3://."),
 ]
 Output = Annotated[
-    Path, Argument(metavar="OUTPUT", file_okay=False, help="The folder for data/ and rejects/.")
+    str, Argument(metavar="OUTPUT", help="The folder or address for data/ and rejects/.")
 ]
 Level = Annotated[
     Literal["document", "sentence", "word"], Option(help="The finest unit to report and to keep.")
@@ -23,7 +22,10 @@ Level = Annotated[
 Keep = Annotated[
     list[str] | None, Option(metavar="D,D", help="Keep only what is in one of these domains.")
 ]
-Format = Annotated[Literal["jsonl", "parquet"], Option("--format", help="The output's format.")]
+Format = Annotated[
+    Literal["jsonl", "csv", "parquet"], Option("--format", help="The output's format.")
+]
+Compression = Annotated[Literal["zstd", "gzip"] | None, Option(help="Compress the output.")]
 Prefix = Annotated[str, Option(help="What the names of the added fields start with.")]
 Summarize = Annotated[
     bool, Option("--summarize", help="Add a summary. Any other summary option implies this.")
@@ -71,6 +73,7 @@ def label(
     language: options.Language = None,
     whole_page: options.WholePage = False,
     strip_html: options.StripHtml = False,
+    compression: Compression = None,
 ) -> None:
     """Label or filter a whole corpus. The same command resumes a job that was stopped."""
     length = options.length_options(sentences, words, ratio)
@@ -106,10 +109,11 @@ def label(
     )
     reading = options.reading(text_column, encoding, max_characters, whole_page, strip_html)
     where = Executor(executor, workers, slurm_options)
-    counts = label_corpus(inputs, output, labeler, reading, output_format, where)
+    counts = label_corpus(inputs, output, labeler, reading, output_format, where, compression)
     print_json(counts) if as_json else _show_counts(counts, filtered=bool(keep))
     if counts["rejected"]:
-        notify(f"Warning: {counts['rejected']:,} rejected. The reasons are in {output / 'rejects'}")
+        rejects = f"{output.rstrip('/')}/rejects"
+        notify(f"Warning: {counts['rejected']:,} rejected. The reasons are in {rejects}")
 
 
 def _domain_names(names: str, defined: Any) -> list[str]:

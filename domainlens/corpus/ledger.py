@@ -1,25 +1,24 @@
-"""The output folder, with the record of what has been done in it.
+"""The record of what has been done in an output folder.
 
-A file appears under its final name only when it is whole, and a shard's counts appear last. So a
-shard with counts is done, and any other is done again, into the same files.
+A shard's files have names that depend on the input alone, and its counts appear after them. So a
+shard with counts is done, and any other is done again, over whatever is left of it.
 """
 
+import hashlib
 import json
-import shutil
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import IO, Any
-
-from filelock import FileLock, Timeout
+from typing import Any
 
 from ..errors import InputError
 from ..io.folders import JOB_FILE
-from ..whole_files import writing_whole
+from .stores import Store
 
-_LOCK_SECONDS = 5
+DATA, REJECTS = "data", "rejects"
+_STATE = JOB_FILE.parent.name
+_DONE, _ENDS, _CLAIMS = f"{_STATE}/done", f"{_STATE}/ends", f"{_STATE}/claims"
 
 
 @dataclass
@@ -42,101 +41,103 @@ def shard_name(file: int, shard: int) -> str:
     return f"{file:06d}-{shard:06d}"
 
 
+@dataclass(frozen=True)
 class Ledger:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder.resolve()
-        self.data, self.rejects = self.folder / "data", self.folder / "rejects"
-        self.state = self.folder / ".state"
-        self._done, self._ends = self.state / "done", self.state / "ends"
-        self.job, self._partial = self.folder / JOB_FILE, self.state / "partial"
+    store: Store
 
     @contextmanager
     def opened(self, settings: dict[str, Any]) -> Iterator[None]:
-        """Hold the folder for a job, unless it has the results of another."""
-        for folder in (self.data, self.rejects, self._done, self._ends, self._partial):
-            folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = FileLock(self.state / "lock").acquire(_LOCK_SECONDS)
-        except Timeout:
-            raise InputError(f"Another job is writing to {self.folder}.") from None
-        with lock:
+        """Take the folder for a job, unless it has the results of another."""
+        with self.store.held():
             self._claim(json.loads(json.dumps(settings)))
             self._forget_deleted()
             yield
 
-    def writing(self, path: Path) -> AbstractContextManager[IO[bytes]]:
-        return writing_whole(path, self._partial)
+    def done(self) -> set[str]:
+        return self.store.names(_DONE)
 
-    def is_done(self, name: str) -> bool:
-        return (self._done / name).exists()
+    def unfinished(self, files: list[int]) -> list[int]:
+        """A file's number of shards is not known until a worker has read to its end."""
+        done, ends = self.done(), self.store.names(_ENDS).intersection(map(str, files))
+        finished = {
+            int(file)
+            for file, count in self._records(_ENDS, ends).items()
+            if all(shard_name(int(file), shard) in done for shard in range(count))
+        }
+        return [file for file in files if file not in finished]
 
     def mark_done(self, name: str, counts: Counts) -> None:
-        self._save(self._done / name, vars(counts))
+        self._save(f"{_DONE}/{name}", vars(counts))
+        self.store.checkpoint()
 
     def mark_end(self, file: int, shards: int) -> None:
-        self._save(self._ends / str(file), shards)
+        self._save(f"{_ENDS}/{file}", shards)
 
-    def shard_count(self, file: int) -> int | None:
-        """`None` until a worker has read to the end of the file."""
-        end = self._ends / str(file)
-        return int(end.read_text()) if end.exists() else None
-
-    def is_finished(self, file: int) -> bool:
-        count = self.shard_count(file)
-        return count is not None and all(self.is_done(shard_name(file, at)) for at in range(count))
-
-    def forget(self, file: int) -> None:
-        """Have all of a file's shards done again."""
-        (self._ends / str(file)).unlink(missing_ok=True)
-        for folder in (self._done, self.data, self.rejects):
-            for path in list(folder.glob(f"{file:06d}-*")):
-                path.unlink()
+    def forget(self, files: set[int]) -> None:
+        """Have all shards of these files done again."""
+        numbers = {str(file) for file in files} | {f"{file:06d}" for file in files}
+        for folder in (_ENDS, _DONE, DATA, REJECTS) if files else ():
+            names = self.store.names(folder)
+            self._remove(folder, {name for name in names if name.partition("-")[0] in numbers})
 
     def add_new_counts(self, counts: Counts, seen: set[str]) -> None:
-        for name in sorted({path.name for path in self._done.iterdir()} - seen):
-            counts.add(json.loads((self._done / name).read_bytes()))
+        for name, saved in self._records(_DONE, self.done() - seen).items():
+            counts.add(saved)
             seen.add(name)
 
-    def remove_partial_files(self) -> None:
-        shutil.rmtree(self._partial, ignore_errors=True)
+    def _records(self, folder: str, names: set[str]) -> dict[str, Any]:
+        """A damaged record counts as a missing one."""
+        records = {}
+        for name, content in self.store.read(folder, names).items():
+            with suppress(ValueError):
+                records[name] = json.loads(content)
+        return records
 
-    def _save(self, path: Path, value: Any) -> None:
-        with self.writing(path) as stream:
+    def _save(self, name: str, value: Any) -> None:
+        with self.store.writing(name) as stream:
             stream.write(json.dumps(value).encode())
+
+    def _remove(self, folder: str, names: set[str]) -> None:
+        self.store.remove([f"{folder}/{name}" for name in sorted(names)])
 
     def _forget_deleted(self) -> None:
         """A shard that has lost a file, or whose record is damaged, is done again."""
-        for record in [*self._done.iterdir(), *self._ends.iterdir()]:
-            try:
-                json.loads(record.read_bytes())
-            except ValueError:
-                record.unlink()
-        folders = {"written": self.data, "rejected": self.rejects}
-        present = {kind: {file.stem for file in one.iterdir()} for kind, one in folders.items()}
-        for done in list(self._done.iterdir()):
-            rows = json.loads(done.read_bytes())["rows"]
-            if any(rows.get(kind) and done.name not in present[kind] for kind in folders):
-                done.unlink()
+        present = {
+            kind: {name.partition(".")[0] for name in self.store.names(folder)}
+            for kind, folder in (("written", DATA), ("rejected", REJECTS))
+        }
+        done = self.done()
+        whole = {
+            name
+            for name, saved in self._records(_DONE, done).items()
+            if all(name in present[kind] for kind in present if saved["rows"].get(kind))
+        }
+        self._remove(_DONE, done - whole)
 
     def _claim(self, settings: dict[str, Any]) -> None:
-        has_results = any(
-            any(folder.iterdir()) for folder in (self.data, self.rejects, self._done, self._ends)
-        )
-        if not self.job.exists():
-            if has_results:
-                raise InputError(f"{self.folder} holds other data. Choose another output folder.")
-            self._save(self.job, settings)
-            return
-        try:
-            saved = json.loads(self.job.read_bytes())
-        except ValueError:
-            raise InputError(f"{self.job} is damaged. Choose another output folder.") from None
-        changed = [  # Compared as text, since the order of the domains is that of their columns.
-            name for name in settings | saved if str(settings.get(name)) != str(saved.get(name))
-        ]
-        if changed:
+        job, advice = f"{self.store}/{JOB_FILE.as_posix()}", "Choose another output folder."
+        names = self.store.names(_STATE) & {JOB_FILE.name}
+        saved = self._records(_STATE, names).get(JOB_FILE.name)
+        if saved is None and any(map(self.store.names, (DATA, REJECTS, _DONE, _ENDS))):
+            fault = f"{job} is damaged" if names else f"{self.store} holds other data"
+            raise InputError(f"{fault}. {advice}")
+        if changed := saved and _differences(settings, saved):
             raise InputError(
-                f"{self.folder} holds a job that differs in: {', '.join(changed)}. "
-                f"To resume it, give what {self.job} records. "
+                f"{self.store} holds a job that differs in: {', '.join(changed)}. "
+                f"To resume it, give what {job} records. "
                 "Otherwise choose another output folder, or delete this one."
             )
+        # With no lock, two new jobs may both come this far. At least one sees the other's claim.
+        # Writing it also shows, before any work, that the credentials allow writing.
+        claim = hashlib.sha256(json.dumps(settings).encode()).hexdigest()
+        self._save(f"{_CLAIMS}/{claim}", True)
+        if saved is None:
+            if self.store.names(_CLAIMS) - {claim}:
+                self._remove(_CLAIMS, {claim})
+                raise InputError(f"Another job has been started in {self.store}. {advice}")
+            self._save(JOB_FILE.as_posix(), settings)
+
+
+def _differences(settings: dict[str, Any], saved: dict[str, Any]) -> list[str]:
+    """Compared as text, since the order of the domains is that of their columns."""
+    return [name for name in settings | saved if str(settings.get(name)) != str(saved.get(name))]

@@ -39,14 +39,22 @@ def fingerprint(model: str) -> str:
 @contextmanager
 def one_thread() -> Iterator[None]:
     """Workers that each start a thread for every core only get in each other's way."""
-    threads, parallelism = torch.get_num_threads(), os.environ.get("TOKENIZERS_PARALLELISM")
+    threads = torch.get_num_threads()
     torch.set_num_threads(1)
-    os.environ["TOKENIZERS_PARALLELISM"] = "false"
     try:
-        with threadpool_limits(1):
+        with environment({"TOKENIZERS_PARALLELISM": "false"}), threadpool_limits(1):
             yield
     finally:
         torch.set_num_threads(threads)
-        del os.environ["TOKENIZERS_PARALLELISM"]
-        if parallelism is not None:
-            os.environ["TOKENIZERS_PARALLELISM"] = parallelism
+
+
+@contextmanager
+def environment(variables: dict[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in variables if name in os.environ}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name in variables:
+            del os.environ[name]
+        os.environ.update(before)

@@ -9,36 +9,48 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, groupby
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError
+from ..io.addresses import details, is_url
 from .entries import Entry
 
 SMALLEST_SHARD, LARGEST_SHARD = 1 << 18, 1 << 26
 _SHARDS_WANTED = 256
 _BITS = 32
+# What the stores call a file's version, with the hashes of its content before the times.
+_VERSIONS = ("ETag", "etag", "blob_id", "xet_hash", "CRC", "Last-Modified", "mtime", "created")
 
 
 @dataclass(frozen=True)
 class InputFile:
-    """A file as it was when the job began."""
+    """A file as it was when the job began. At an address, `modified` is the store's version."""
 
     path: str
     size: int
-    modified: int
+    modified: int | str
 
     @classmethod
-    def at(cls, path: Path) -> "InputFile":
-        status = path.stat()
-        return cls(str(path), status.st_size, status.st_mtime_ns)
+    def at(cls, path: str, stored: dict[str, Any] | None = None) -> "InputFile":
+        if not is_url(path):
+            status = Path(path).stat()
+            return cls(path, status.st_size, status.st_mtime_ns)
+        stored = stored or details(path)
+        version = next((str(stored[name]) for name in _VERSIONS if stored.get(name)), "")
+        return cls(path, stored["size"] or 0, version.strip('"'))
 
     def check_unchanged(self) -> None:
-        if self != self.at(Path(self.path)):
+        if self != self.at(self.path):
             raise InputError(f"{self.path} changed while it was being labelled.")
 
 
 @dataclass(frozen=True)
 class Plan:
     files: list[InputFile]
+
+    @property
+    def numbers(self) -> list[int]:
+        return list(range(len(self.files)))
 
     @cached_property
     def total_bytes(self) -> int:
@@ -69,7 +81,7 @@ class Plan:
         return self._worker_at(file, int(f"{shard:0{_BITS}b}"[::-1], 2), workers)
 
     def files_of(self, worker: int, workers: int) -> Iterator[int]:
-        for file in range(len(self.files)):
+        for file in self.numbers:
             first, last = (self._worker_at(file, at, workers) for at in (0, (1 << _BITS) - 1))
             if first <= worker <= last:
                 yield file

@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from tqdm import tqdm
 
@@ -24,7 +24,8 @@ def showing_progress(ledger: Ledger, total_bytes: int) -> Iterator[None]:
         return min(round(counts.stored_bytes), total_bytes)
 
     def refresh() -> None:
-        bar.n = bytes_done()
+        with suppress(OSError):  # If the store stays out of reach, the workers will say so.
+            bar.n = bytes_done()
         bar.set_postfix_str(f"{counts.rows.total():,} rows")
 
     def keep_refreshing() -> None:

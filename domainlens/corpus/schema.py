@@ -1,4 +1,4 @@
-"""One Parquet schema for a whole job, so that its files can be read as one table."""
+"""One set of columns for a whole job, so that its files can be read as one table."""
 
 import json
 import logging
@@ -10,14 +10,15 @@ from typing import Any
 import pyarrow
 
 from ..errors import InputError
-from ..io.columns import find_column
+from ..io.columns import Row, find_column
 from ..io.file_documents import row_document
 from ..io.files import Source, file_type
 from ..io.formats import parquet
 from ..io.tables import is_table
 from .entries import read_entries
+from .parquet_writer import Parquet
 from .step import DomainLabeler
-from .writers import Columns
+from .writers import Csv, JsonLines, Layout
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +27,20 @@ _LARGEST_EXACT_FLOAT = 2**53
 _FEATURES = b"huggingface"
 
 
-def output_columns(sources: list[Source], labeler: DomainLabeler) -> Columns:
+def output_layout(
+    kind: str, compression: str | None, sources: list[Source], labeler: DomainLabeler
+) -> Layout:
+    if kind == "parquet":
+        return _parquet(sources, labeler, compression)
+    if kind == "jsonl":
+        return JsonLines(compression=compression)
+    added: Row = dict.fromkeys(labeler.field_names)
+    added[f"{labeler.prefix}scores"] = dict.fromkeys(labeler.domain_names)
+    own = dict.fromkeys(name for source in sources for name, _, _ in _types_in(source))
+    return Csv([name for name in own if name not in added], added, compression=compression)
+
+
+def _parquet(sources: list[Source], labeler: DomainLabeler, compression: str | None) -> Parquet:
     """A column whose values have no common type is kept as text."""
     types: dict[str, Any] = {}
     large: dict[str, dict[Any, Any]] = defaultdict(dict)
@@ -47,7 +61,7 @@ def output_columns(sources: list[Source], labeler: DomainLabeler) -> Columns:
         logger.warning("With no one Parquet type, stored as %s: %s.", form, ", ".join(mixed))
     types |= dict.fromkeys(mixed, pyarrow.string()) | added
     schema = pyarrow.schema(types, _class_labels(sources, set(mixed)))
-    return Columns(schema, frozenset(as_json), frozenset(mixed).difference(as_json))
+    return Parquet(schema, frozenset(as_json), frozenset(mixed).difference(as_json), compression)
 
 
 def _types_in(source: Source) -> Iterator[tuple[str, Any, Any]]:

@@ -2,24 +2,25 @@
 
 import traceback
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from datatrove.pipeline.base import PipelineStep
 
 from ..errors import InputError
+from ..io.addresses import is_url
+from ..io.cells import to_json
 from ..io.columns import Row, find_column
 from ..io.file_documents import row_document
 from ..io.files import Reading, Source
 from ..io.records import Record
 from ..pipelines.batching import batches
 from .entries import Entry, read_entries
-from .ledger import Counts, Ledger, shard_name
+from .ledger import DATA, REJECTS, Counts, Ledger, shard_name
 from .models import one_thread
 from .plan import Plan
 from .step import DomainLabeler, Labelled
-from .writers import Columns, JsonLinesWriter, ParquetWriter, to_json
+from .writers import JsonLines, Layout
 
 _LONGEST_REJECT = 1_000_000
 
@@ -30,8 +31,7 @@ class ShardWorker(PipelineStep):
     """A datatrove task is a worker and not a shard, so every executor loads a model once a worker.
 
     Args:
-        columns: The schema of Parquet output, or `None` for JSON Lines.
-        errors: The folder to leave a traceback in, which a cluster would not pass back.
+        logs: The folder to leave a traceback in, which Slurm would not pass back.
     """
 
     type = "LABELER"
@@ -43,31 +43,41 @@ class ShardWorker(PipelineStep):
         plan: Plan,
         reading: Reading,
         ledger: Ledger,
-        columns: Columns | None,
-        errors: Path,
+        layout: Layout,
+        logs: Path,
     ) -> None:
         super().__init__()
         self.labeler, self.plan, self.reading = labeler, plan, reading
-        self.ledger, self.columns, self.errors = ledger, columns, errors
+        self.ledger, self.layout, self.logs = ledger, layout, logs
+
+    @property
+    def is_local(self) -> bool:
+        return not any(map(is_url, [self.ledger.store, *(file.path for file in self.plan.files)]))
 
     def run(self, data: Any = None, rank: int = 0, world_size: int = 1) -> Any:
         try:
-            with one_thread():
-                self.labeler.check()
-                for file in self.plan.files_of(rank, world_size):
-                    if not self.ledger.is_finished(file):
-                        self._label_file(file, rank, world_size)
+            self.label_share(rank, world_size)
         except Exception:
-            self.errors.mkdir(parents=True, exist_ok=True)
-            (self.errors / f"{rank}.txt").write_text(traceback.format_exc(), "utf-8", "replace")
+            self.save_error(rank, traceback.format_exc())
             raise
 
-    def _label_file(self, file: int, rank: int, world_size: int) -> None:
+    def save_error(self, rank: int, text: str) -> None:
+        (self.logs / "errors").mkdir(parents=True, exist_ok=True)
+        (self.logs / "errors" / f"{rank}.txt").write_text(text, "utf-8", "replace")
+
+    def label_share(self, rank: int, workers: int) -> None:
+        with one_thread(), self.ledger.store.shared_by(workers):
+            self.labeler.check()
+            done = self.ledger.done()
+            for file in self.ledger.unfinished(list(self.plan.files_of(rank, workers))):
+                self._label_file(file, rank, workers, done)
+
+    def _label_file(self, file: int, rank: int, workers: int, done: set[str]) -> None:
         planned, shard = self.plan.files[file], -1
         source = Source(planned.path, self.reading)
         for shard, entries in self.plan.shards(read_entries(source)):
             name = shard_name(file, shard)
-            if self.plan.owner(file, shard, world_size) == rank and not self.ledger.is_done(name):
+            if self.plan.owner(file, shard, workers) == rank and name not in done:
                 counts = self._label_shard(name, source, entries)
                 planned.check_unchanged()
                 self.ledger.mark_done(name, counts)
@@ -75,15 +85,17 @@ class ShardWorker(PipelineStep):
         self.ledger.mark_end(file, shard + 1)
 
     def _label_shard(self, name: str, source: Source, entries: Iterator[Entry]) -> Counts:
-        counts, ledger, columns = Counts(), self.ledger, self.columns
+        counts, store = Counts(), self.ledger.store
         with (
-            ledger.writing(ledger.data / f"{name}.{'parquet' if columns else 'jsonl'}") as data,
-            ledger.writing(ledger.rejects / f"{name}.jsonl") as rejects,
-            closing(ParquetWriter(data, columns) if columns else JsonLinesWriter(data)) as writer,
+            store.writing(f"{DATA}/{name}{self.layout.suffix}") as data,
+            store.writing(f"{REJECTS}/{name}.jsonl") as rejects,
+            self.layout.writer(data) as writer,
         ):
             for batch in batches(entries, lambda entry: entry.size):
                 refused = sorted(self._label_batch(source, batch, writer, counts), key=_number)
-                JsonLinesWriter(rejects).write([_reject_row(source.name, *one) for one in refused])
+                rejects.write(
+                    JsonLines().lines([_reject_row(source.name, *one) for one in refused])
+                )
                 counts.rows["rejected"] += len(refused)
                 counts.stored_bytes += sum(entry.stored for entry in batch)
         return counts

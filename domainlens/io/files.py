@@ -4,16 +4,18 @@ import io
 import logging
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
 import chardet
-import fsspec
+from fsspec.compression import compr
 
 from ..errors import InputError
 from ..processing.document import MAX_CHARACTERS
+from .addresses import bare_name, details, is_url, open_address
 
 logger = logging.getLogger(__name__)
 
@@ -57,33 +59,39 @@ class Source:
     def open(self, seekable: bool = False) -> Iterator[IO[bytes]]:
         """Its bytes, decompressed. Any failure of a reader inside is put down to the file."""
         check_exists(self.name)
-        compression = _COMPRESSIONS.get(Path(_without_query(self.name)).suffix.lower())
-        file: Any = nullcontext(sys.stdin.buffer) if self.name == STDIN else None
-        # fsspec gives a meaning to a leading `~` or `data:`.
-        address = self.name if is_url(self.name) else Path(self.name).absolute()
+        compression = _COMPRESSIONS.get(Path(bare_name(self.name)).suffix.lower())
         try:
-            # With no blocks, a server need not answer requests for ranges.
-            file = file or fsspec.open(address, compression=compression, block_size=0)
-            with file as stream:
-                self._stored = getattr(file, "fobjects", [stream])[0]
-                is_whole = not seekable or not (compression or is_url(self.name))
-                yield stream if is_whole else io.BytesIO(stream.read())
+            with self._open_stored(seekable and not compression) as self._stored:
+                stream = compr[compression](self._stored, mode="rb")
+                can_seek = not compression and stream.seekable()
+                yield stream if can_seek or not seekable else io.BytesIO(stream.read())
         except (InputError, ImportError, MemoryError):
             raise
         except Exception as error:  # Damage can fail anywhere in a parser, in any way.
-            if getattr(error, "errno", None):  # The disk's fault, which a rerun may not meet.
+            if getattr(error, "errno", None):  # The disk's or network's fault, not the file's.
                 raise
             reason = error.__cause__ or error
-            if is_url(self.name):
-                raise InputError(f"{self.name} could not be read: {reason}") from error
             kind = compression or file_type(self.name).replace(".parquet", "Parquet")
             raise InputError(f"{self.name} is not a whole {kind} file: {reason}") from error
 
     @property
     def position(self) -> int:
-        """How many of a local file's bytes have been read: all, if it is read in one go."""
+        """How many of the file's bytes have been read: all, if it is read in one go."""
         is_open = self._stored is not None and not self._stored.closed
-        return self._stored.tell() if is_open else Path(self.name).stat().st_size
+        return self._stored.tell() if is_open else self._size
+
+    @cached_property
+    def _size(self) -> int:
+        if is_url(self.name):
+            return details(self.name)["size"] or 0
+        return Path(self.name).stat().st_size
+
+    def _open_stored(self, seekable: bool) -> AbstractContextManager[IO[bytes]]:
+        if self.name == STDIN:
+            return nullcontext(sys.stdin.buffer)
+        return (
+            open_address(self.name, seekable) if is_url(self.name) else Path(self.name).open("rb")
+        )
 
     def lines(self) -> Iterator[str]:
         """Its lines with their ends, in the encoding of its start. One too long comes in pieces.
@@ -122,13 +130,9 @@ def read_text(path: str | Path, encoding: str | None = None) -> str:
         return source.decode(stream.read())
 
 
-def is_url(name: str | Path) -> bool:
-    return "://" in str(name)
-
-
 def file_type(path: str | Path) -> str:
     """The suffix that tells a file's format: `.jsonl` for `Docs.JSONL.gz`."""
-    name = Path(_without_query(str(path)).lower())
+    name = Path(bare_name(str(path)).lower())
     return Path(name.stem).suffix if name.suffix in _COMPRESSIONS else name.suffix
 
 
@@ -143,7 +147,3 @@ def check_exists(path: str | Path) -> None:
     names = sorted(one.name for one in folder.glob("[!.]*") if one.is_file())
     listing = f" Files in {folder}: {', '.join(names[:10])}" if names else ""
     raise InputError(f"{path} {problem}.{listing}{', ...' if names[10:] else ''}")
-
-
-def _without_query(name: str) -> str:
-    return name.partition("?")[0] if is_url(name) else name

@@ -1,13 +1,15 @@
-"""The files that a user's paths, folders and globs stand for."""
+"""The files that a user's paths, addresses, folders and globs stand for."""
 
 import glob
 import logging
 from collections.abc import Iterable
 from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError
-from .files import STDIN, check_exists, file_type, is_url
+from .addresses import files_at, is_url, locate, reaching
+from .files import STDIN, check_exists, file_type
 from .formats import DOCUMENTS, TABLES
 
 logger = logging.getLogger(__name__)
@@ -22,24 +24,42 @@ def find_files(inputs: Iterable[str], tables_first: bool = False) -> list[str]:
     Args:
         tables_first: Leave out the documents that lie among tables, as a corpus's README does.
     """
-    files = []
-    for given in inputs:
-        if given == STDIN or is_url(given) or (Path(given).exists() and not Path(given).is_dir()):
-            files.append(given)
-            continue
-        found = files_under(given)
-        tables = [file for file in found if file_type(file) in TABLES]
-        known = TABLES if tables and tables_first else {*TABLES, *DOCUMENTS}
-        if not (wanted := [str(file) for file in found if file_type(file) in known]):
-            raise InputError(
-                f"{given} has no table or document. They end in {', '.join(sorted(known))}."
-            )
-        if others := [file for file in found if file_type(file) not in known]:
-            kinds = "tables" if known is TABLES else "of a known format"
-            logger.warning(
-                "Files left out as not %s: %d, such as %s.", kinds, len(others), others[0]
-            )
-        files += wanted
+    return [file for given in inputs for file in find_details(given, tables_first)]
+
+
+def find_details(given: str, tables_first: bool = False) -> dict[str, Any]:
+    """The files of one input, each with what its store says of it, or `None` for a local one."""
+    found: dict[str, Any]
+    if is_url(given):
+        found = _outside_jobs(files_at(given), given)
+    elif given == STDIN or (Path(given).exists() and not Path(given).is_dir()):
+        found = {given: None}
+    else:
+        found = dict.fromkeys(map(str, files_under(given)))
+    if given in found:
+        return found
+    has_tables = any(file_type(file) in TABLES for file in found)
+    known = TABLES if has_tables and tables_first else {*TABLES, *DOCUMENTS}
+    if not (wanted := {file: one for file, one in found.items() if file_type(file) in known}):
+        raise InputError(
+            f"{given} has no table or document. They end in {', '.join(sorted(known))}."
+        )
+    if others := [file for file in found if file not in wanted]:
+        kinds = "tables" if known is TABLES else "of a known format"
+        logger.warning("Files left out as not %s: %d, such as %s.", kinds, len(others), others[0])
+    return wanted
+
+
+def _outside_jobs(files: dict[str, Any], given: str) -> dict[str, Any]:
+    """A request for every folder would be slow, so only those that look like a job's are tried."""
+    places = (file.rsplit("/", 2) for file in files)
+    for folder in sorted({f"{one[0]}/" for one in places if one[1] in ("data", "rejects")}):
+        with reaching(given):
+            filesystem, path = locate(folder + JOB_FILE.as_posix())
+            is_output = not f"{given}/".startswith(folder) and filesystem.exists(path)
+        if is_output:
+            logger.warning("Left out %s, the output of a job.", folder)
+            files = {file: one for file, one in files.items() if not file.startswith(folder)}
     return files
 
 

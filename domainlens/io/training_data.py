@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, require_extra
+from .addresses import is_url
 from .columns import Row, find_column, missing_column
-from .files import Source, check_exists, file_type, is_url
+from .files import Source, check_exists, file_type
 from .folders import find_files
 from .formats import parquet
 from .tables import is_table, read_table

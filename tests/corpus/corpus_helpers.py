@@ -1,10 +1,10 @@
 """Small corpora, and ways to read what `label` made of them."""
 
 import csv
-import gzip
 import json
 from pathlib import Path
 
+import fsspec
 import pyarrow
 from pyarrow import parquet
 
@@ -18,13 +18,17 @@ def make_rows(count, repeats=1):
     return [{"id": f"{at:05d}", "text": " ".join([texts[at % 3]] * repeats)} for at in range(count)]
 
 
+def opened(path, mode, encoding):
+    disk, compression = fsspec.filesystem("file"), fsspec.utils.infer_compression(str(path))
+    return disk.open(path, mode, compression=compression, encoding=encoding, newline="")
+
+
 def write_table(path, rows):
     path.parent.mkdir(parents=True, exist_ok=True)
     if path.suffix == ".parquet":
         parquet.write_table(pyarrow.Table.from_pylist(rows), path, row_group_size=25)
         return path
-    opener = gzip.open if path.suffix == ".gz" else open
-    with opener(path, "wt", encoding="utf-8", newline="") as stream:
+    with opened(path, "wt", "utf-8") as stream:
         if ".csv" in path.suffixes:
             writer = csv.DictWriter(stream, list(rows[0]))
             writer.writeheader()
@@ -39,8 +43,12 @@ def read_rows(folder):
     for file in sorted(Path(folder).iterdir()):
         if file.suffix == ".parquet":
             rows += parquet.read_table(file).to_pylist()
-        else:
-            rows += map(json.loads, file.read_text(encoding="utf-8").splitlines())
+            continue
+        with opened(file, "rt", "utf-8-sig") as stream:
+            is_csv = ".csv" in file.suffixes
+            rows += (
+                csv.DictReader(stream) if is_csv else map(json.loads, stream.read().splitlines())
+            )
     return rows
 
 

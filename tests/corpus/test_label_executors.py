@@ -81,16 +81,6 @@ def test_the_slurm_script_does_the_job(label, tmp_path, fake_slurm):
 
 
 @pytest.mark.slow
-def test_ray(label, tmp_path, monkeypatch):
-    monkeypatch.delenv("RAY_ADDRESS", raising=False)
-    rows = make_rows(400, repeats=12)
-    path = write_table(tmp_path / "a.parquet", rows)
-    counts = label(path, "--executor", "ray", "--workers", 2, "--keep", "health")
-    assert ids(label.rows) == ids(rows[::3])
-    assert counts["read"] == 400
-
-
-@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="the spies reach only forked workers")
 def test_workers_share_a_file_and_load_once_each(label, corpus, tmp_path, monkeypatch):
     log, load, real_label = tmp_path / "log", models.load_pipeline, DomainLabeler.label

@@ -11,7 +11,7 @@ from filelock import FileLock
 from pyarrow import parquet
 
 import domainlens
-from domainlens.corpus import DomainLabeler, ledger
+from domainlens.corpus import DomainLabeler, ledger, stores
 from domainlens.corpus.plan import InputFile, Plan
 
 
@@ -118,7 +118,7 @@ def test_a_folder_of_other_data_is_refused(label, tmp_path):
 
 
 def test_a_folder_in_use_is_refused(label, tmp_path, monkeypatch):
-    monkeypatch.setattr(ledger, "_LOCK_SECONDS", 0)
+    monkeypatch.setattr(stores, "_LOCK_SECONDS", 0)
     (label.output / ".state").mkdir(parents=True)
     with FileLock(label.output / ".state" / "lock"):
         assert "Another job" in label.error(write_table(tmp_path / "a.jsonl", make_rows(3)))

@@ -1,10 +1,11 @@
-"""As much of the Hub's HTTP API as its real client needs to push a repository and load it."""
+"""As much of the Hub's HTTP API as its real client needs to push, list and load a repository."""
 
 import base64
 import hashlib
 import json
 import re
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 TOKEN = "hf_loopback"
@@ -16,7 +17,7 @@ class LoopbackHub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.commits = {}
-        self.private = set()
+        self.created, self.private = set(), set()
         self.commit_status = 200
 
     def commit(self, repo, files):
@@ -34,6 +35,19 @@ class LoopbackHub(ThreadingHTTPServer):
         return self.commits.get(repo, {}).get(self.sha(repo, revision), {})
 
 
+def _tree(files, folder, is_recursive):
+    entries = {}
+    for name, data in files.items():
+        for parent in map(str, PurePosixPath(name).parents[:-1]):
+            entries[parent] = {"type": "directory", "oid": ""}
+        entries[name] = {"type": "file", "size": len(data), "oid": hashlib.sha1(data).hexdigest()}
+    return [
+        entry | {"path": path}
+        for path, entry in entries.items()
+        if path.startswith(folder) and (is_recursive or "/" not in path.removeprefix(folder))
+    ]
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         hub, path = self.server, urlsplit(self.path).path
@@ -47,6 +61,7 @@ class _Handler(BaseHTTPRequestHandler):
             repo = f"{asked['organization']}/{asked['name']}"
             if asked.get("private") or asked.get("visibility") == "private":
                 hub.private.add(repo)
+            hub.created.add(repo)
             kind = "datasets/" if asked.get("type") == "dataset" else ""
             return self.reply({"url": f"{hub.url}/{kind}{repo}"})
         if "/preupload/" in path:
@@ -65,28 +80,25 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         hub, path = self.server, unquote(urlsplit(self.path).path)
-        found = re.fullmatch(rf"(?:/api/models)?/{REPO}(?:/(\w+)/([^/]+)/?(.*))?", path)
+        found = re.fullmatch(
+            rf"(?:/api/models|(?:/api)?/datasets)?/{REPO}(?:/(\w+)/([^/]+)/?(.*))?", path
+        )
         repo, action, revision, name = found.groups() if found else [None] * 4
         files, sha = hub.files(repo, revision or "main"), hub.sha(repo, revision or "main")
-        if not files or (repo in hub.private and not self.has_token()):
+        if not (files or repo in hub.created) or (repo in hub.private and not self.has_token()):
             return self.reply({}, 404, {"X-Error-Code": "RepoNotFound"})
-        if name and name not in files:
+        folder = f"{name}/" if name else ""
+        inside = {at: data for at, data in files.items() if at.startswith(folder)}
+        if name and not (inside if action == "tree" else name in files):
             return self.reply({}, 404, {"X-Error-Code": "EntryNotFound", "X-Repo-Commit": sha})
         if action == "resolve":
             etag = f'"{hashlib.sha1(files[name]).hexdigest()}"'
-            return self.reply(files[name], headers={"ETag": etag, "X-Repo-Commit": sha})
+            headers = {"ETag": etag, "X-Repo-Commit": sha}
+            if part := re.fullmatch(r"bytes=(\d+)-(\d+)", self.headers.get("Range", "")):
+                return self.reply(files[name][int(part[1]) : int(part[2]) + 1], 206, headers)
+            return self.reply(files[name], headers=headers)
         if action == "tree":
-            return self.reply(
-                [
-                    {
-                        "type": "file",
-                        "path": name,
-                        "size": len(data),
-                        "oid": hashlib.sha1(data).hexdigest(),
-                    }
-                    for name, data in files.items()
-                ]
-            )
+            return self.reply(_tree(inside, folder, "recursive=true" in self.path.lower()))
         return self.reply({"id": repo, "sha": sha, "siblings": [{"rfilename": n} for n in files]})
 
     do_HEAD = do_GET

@@ -1,0 +1,114 @@
+"""A job's output folder, on a disk or at an address. Files appear whole, and in order."""
+
+import shutil
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from pathlib import Path
+from posixpath import basename, dirname
+from tempfile import TemporaryDirectory
+from typing import IO, Any
+
+from filelock import FileLock, Timeout
+
+from ..errors import InputError
+from ..io.addresses import locate, reaching
+from ..whole_files import writing_whole
+
+_LOCK_SECONDS = 5
+_REQUESTS_AT_ONCE = 16
+
+
+class Store:
+    """A folder at any address of fsspec. It needs neither a rename nor a lock."""
+
+    def __init__(self, address: str) -> None:
+        self.address = address
+
+    def __str__(self) -> str:
+        return self.address
+
+    def names(self, folder: str) -> set[str]:
+        with self._at(folder) as (filesystem, path), suppress(FileNotFoundError):
+            filesystem.invalidate_cache(path)  # Other processes write here too.
+            listed = {name.rstrip("/") for name in filesystem.ls(path, detail=False)}
+            return {basename(name) for name in listed - {path}}
+        return set()
+
+    def read(self, folder: str, names: set[str]) -> dict[str, bytes]:
+        with self._at(folder) as (filesystem, path), ThreadPoolExecutor(_REQUESTS_AT_ONCE) as pool:
+            contents = pool.map(filesystem.cat_file, [f"{path}/{name}" for name in names])
+            return dict(zip(names, contents, strict=True))
+
+    @contextmanager
+    def writing(self, name: str) -> Iterator[IO[bytes]]:
+        """Nothing is sent until all is written: closing a remote file would publish a part."""
+        with TemporaryDirectory(prefix="domainlens-") as scratch:
+            file = Path(scratch, "file")
+            with file.open("wb") as stream:
+                yield stream
+            if file.stat().st_size:
+                self._send(file, name)
+
+    def remove(self, names: list[str]) -> None:
+        for name in names:
+            with self._at(name, "written") as (filesystem, path):
+                filesystem.rm_file(path)
+
+    def held(self) -> AbstractContextManager[Any]:
+        """Get ready for a job, and keep others out where that can be done."""
+        return nullcontext()
+
+    def shared_by(self, workers: int) -> AbstractContextManager[Any]:
+        """What a worker writes inside this may be held back until a `checkpoint`, or the end."""
+        return nullcontext()
+
+    def checkpoint(self) -> None:
+        """A shard is finished."""
+
+    def _send(self, file: Path, name: str) -> None:
+        with self._at(name, "written") as (filesystem, path):
+            if path.startswith("/"):  # An object store has no folders, and would make a bucket.
+                filesystem.makedirs(dirname(path), exist_ok=True)
+            filesystem.put_file(str(file), path)
+
+    @contextmanager
+    def _at(self, name: str, verb: str = "read") -> Iterator[tuple[Any, str]]:
+        with reaching(self.address, verb):
+            filesystem, root = locate(self.address)
+            yield filesystem, f"{root.rstrip('/')}/{name}"
+
+
+class LocalStore(Store):
+    def __init__(self, folder: Path) -> None:
+        if folder.is_file():
+            raise InputError(f"{folder} is a file. Name a folder for the output.")
+        super().__init__(str(folder.resolve()))
+        self.folder = folder.resolve()
+        self._partial = self.folder / ".state" / "partial"
+
+    def names(self, folder: str) -> set[str]:
+        return {path.name for path in (self.folder / folder).glob("*")}
+
+    def read(self, folder: str, names: set[str]) -> dict[str, bytes]:
+        return {name: (self.folder / folder / name).read_bytes() for name in names}
+
+    def writing(self, name: str) -> Any:
+        (self.folder / name).parent.mkdir(exist_ok=True)
+        return writing_whole(self.folder / name, self._partial)
+
+    def remove(self, names: list[str]) -> None:
+        for name in names:
+            (self.folder / name).unlink()
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        for folder in (self._partial, self.folder / "data", self.folder / "rejects"):
+            folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(self.folder / ".state" / "lock").acquire(_LOCK_SECONDS)
+        except Timeout:
+            raise InputError(f"Another job is writing to {self}.") from None
+        with lock:
+            yield
+            shutil.rmtree(self._partial, ignore_errors=True)
