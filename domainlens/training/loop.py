@@ -16,9 +16,8 @@ from typing import Any
 import numpy as np
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
-from accelerate.state import AcceleratorState
 from accelerate.tracking import get_available_trackers
-from accelerate.utils import gather_object, send_to_device
+from accelerate.utils import GradScalerKwargs, gather_object, send_to_device
 from datasets import Dataset
 from torch import Tensor
 from tqdm.auto import tqdm
@@ -28,6 +27,7 @@ from ..errors import InputError
 from .examples import Batch, in_batches, take
 from .objectives.base import Objective
 from .output_folder import OutputFolder, Progress
+from .precision import InPrecision
 
 logger = logging.getLogger(__name__)
 
@@ -41,13 +41,14 @@ def make_accelerator(settings: TrainingSettings, output: OutputFolder) -> Accele
     ]:
         choices = ", ".join(installed) or "none"
         raise InputError(f"The tracker {missing[0]!r} is not installed. Installed: {choices}.")
-    AcceleratorState._reset_state()  # Or this run would keep the precision of the last.
     return Accelerator(
-        mixed_precision=settings.mixed_precision,
         log_with=list(settings.trackers) or None,
         project_dir=output.path / "logs",
-        # A Hub encoder's pooler takes no part in the loss.
-        kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
+        kwargs_handlers=[
+            # A Hub encoder's pooler takes no part in the loss.
+            DistributedDataParallelKwargs(find_unused_parameters=True),
+            GradScalerKwargs(enabled=False),  # `InPrecision` has the run's own.
+        ],
     )
 
 
@@ -75,7 +76,9 @@ class TrainingLoop:
         adam = torch.optim.AdamW if settings.decouple_weight_decay else torch.optim.Adam
         weights = [p for p in objective.to(accelerator.device).parameters() if p.requires_grad]
         optimizer = adam(weights, weight_decay=settings.weight_decay, fused=True)
-        self.wrapped, self.optimizer = accelerator.prepare(objective, optimizer)
+        mixed = InPrecision(objective, settings.mixed_precision, accelerator.device)
+        self.wrapped, self.optimizer = accelerator.prepare(mixed, optimizer)
+        self.scaler = mixed.scaler
 
     def run(self, resume: bool) -> Progress:
         progress = self._start(resume)
@@ -97,8 +100,7 @@ class TrainingLoop:
                     logged[self.objective.metric] = self._validate(progress)
                 is_due = progress.step % settings.save_steps == 0 or progress.step == self.steps
                 if is_main and self.output and is_due:
-                    scaler = self.accelerator.scaler
-                    progress.loss_scaler = scaler.state_dict() if scaler else {}
+                    progress.loss_scaler = self.scaler.state_dict()
                     self.output.save(self.objective, self.optimizer, progress)
                 self.accelerator.log(logged, step=progress.step)
                 status |= logged
@@ -126,8 +128,8 @@ class TrainingLoop:
         self.accelerator.init_trackers("domainlens")
         if resume:
             progress = self.output.restore(self.objective, self.optimizer, run)
-            if self.accelerator.scaler and progress.loss_scaler:
-                self.accelerator.scaler.load_state_dict(progress.loss_scaler)
+            if progress.loss_scaler:
+                self.scaler.load_state_dict(progress.loss_scaler)
         if self.accelerator.is_main_process:
             if resume:
                 logger.warning("Resuming from step %d of %d.", progress.step, self.steps)
@@ -146,14 +148,18 @@ class TrainingLoop:
             with nullcontext() if number == mine[-1] else accelerator.no_sync(self.wrapped):
                 loss: Tensor = self.wrapped(self._batch(number)) / len(mine)
                 # Accelerate divides by the accumulation steps that its launcher was given.
-                accelerator.backward(loss * accelerator.gradient_accumulation_steps)
+                accelerator.backward(
+                    self.scaler.scale(loss * accelerator.gradient_accumulation_steps)
+                )
             total += loss.item()
-        if not math.isfinite(total) and accelerator.scaler is None:
+        if not math.isfinite(total) and not self.scaler.is_enabled():
             raise InputError(f"The loss is {total} at step {step}. Try a lower learning rate.")
+        self.scaler.unscale_(self.optimizer)
         accelerator.clip_grad_norm_(self.wrapped.parameters(), self.settings.max_grad_norm)
         for group in self.optimizer.param_groups:
             group["lr"] = self._learning_rate(step)
-        self.optimizer.step()
+        self.scaler.step(self.optimizer)
+        self.scaler.update()
         self.optimizer.zero_grad()
         return total
 

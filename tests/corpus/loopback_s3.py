@@ -33,7 +33,6 @@ def running_s3(folder):
         *("weed", "server", "-s3", f"-dir={folder}", f"-s3.config={folder}/s3.json"),
         *("-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-master.peers=none"),
         *("-s3.port.iceberg=0", "-volume.max=1000", "-master.volumeSizeLimitMB=64"),
-        "-master.electionTimeout=500ms",
         *(f"{flag}={port}" for flag, port in ports.items()),
     ]
     endpoint = f"http://127.0.0.1:{ports['-s3.port']}"
