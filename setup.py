@@ -17,7 +17,9 @@ EXTRAS = {
     ],
     "label": LABEL,
     "onnx": ["onnx>=1.19,<2", "onnxruntime>=1.24,<2"],
-    "ray": [*LABEL, "ray>=2.61,<3"],
+    # corpus/on_ray.py patches Ray's internals. Read Ray's source again before allowing a later one.
+    "ray": [*LABEL, "ray>=2.61,<2.62"],
+    "s3": ["s3fs>=2025.10"],
     "sklearn": ["scikit-learn>=1.6,<2"],
     "train": ["accelerate>=1.10,<2", "datasets>=4,<6"],
 }
