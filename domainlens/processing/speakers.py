@@ -5,9 +5,9 @@ from collections import Counter
 from typing import NamedTuple
 
 _TIME = r"[\[(]?\d\d?:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?:\ ?[AP]M)?[\])]?"
-_NAME = r"[^\W\d][\w.'’#-]{0,30}+(?:,?\ (?:[A-Z\d][\w.'’-]{0,30}+|van|von|de|da|del|al)){0,5}"
+_NAME = r"\#?[^\W\d][\w.'’#-]{0,30}+(?:,?\ (?:[A-Z\d][\w.'’-]{0,30}+|van|von|de|da|del|al)){0,5}"
 SPEAKER = re.compile(
-    rf"""(?:{_TIME}[ -]{{1,3}})? [*#]{{0,2}} (?:
+    rf"""(?:{_TIME}[ -]{{1,3}})? \*{{0,2}} (?:
         <(?P<nick>\w{{1,30}})>\                                           # <ann> ...
       | (?P<name>{_NAME}) (?:\ \([^:\n]{{1,120}}\))? (?:
             (?:\ {_TIME})? \*{{0,2}} (?::\*{{0,2}}(?:\s+|$) | ：)           # Ann Lee (Chair): ...
@@ -45,5 +45,5 @@ def _label(line: str) -> Label | None:
     has_sign = ":" in line or "：" in line or "<" in line  # Far quicker to rule out than a name.
     if not (match := has_sign and SPEAKER.match(line)):
         return None
-    speaker = (match["nick"] or match["name"]).rstrip("#")
-    return None if _FIELD.fullmatch(speaker) else Label(speaker, match.end())
+    speaker = match["nick"] or match["name"]
+    return None if _FIELD.fullmatch(speaker.lstrip("#")) else Label(speaker, match.end())

@@ -19,7 +19,7 @@ from .relevance import Focus
 _OPENING_BONUS, _DEFINITION_BONUS = 1.0, 3.0
 _DEFINES = re.compile(r"\b(?:is|was|are|were|refers to) (?:an?|the|one of)\b")
 # A conversation takes a few sentences to come to its subject, so its bonus fades over those.
-_TALK_BONUS, _TALK_OPENING = 2.0, 4
+_TALK_BONUS, _TALK_OPENING = 3.0, 4
 # The author has summarized under these headings already.
 _OVERVIEW_BONUS = 2.0
 _OVERVIEW = re.compile(r"[\W\d]*(?:abstract|(?:executive )?summary|conclusions?)\b", re.IGNORECASE)

@@ -24,9 +24,8 @@ _HEADING_SHARE = 0.3
 _NEAR_THE_BEST, _WEAKEST_ANSWER = 0.55, 0.3
 # What a sentence adds to a detector's score by holding this many words of a domain's description.
 _WORDS_BONUS, _ENOUGH_WORDS = 1.0, 2
-# A sentence below this share of the best score only touches on the domain. It will do only
-# where the domain has few sentences.
-_WELL_IN_DOMAIN, _FEW_SENTENCES = 0.3, 6
+# A sentence will do if it is this far along the way from an ordinary one to the best.
+_WELL_IN_DOMAIN = 0.5
 
 _CLAUSE = r"(?:section|clause|article|paragraph|chapter|part|§) ?"
 _CITED_CLAUSE = re.compile(rf"(?<!\w)(?:{_CLAUSE}|(?=\d+\.\d))(\d+(?:\.\d+)*)", re.IGNORECASE)
@@ -62,7 +61,7 @@ class Focus:
 
     def strays(self, passage: list[int]) -> bool:
         """Whether it brings in what is off the subject, as only the best sentence may."""
-        return passage[-1] != self.best and bool((self.scores[passage] <= 0).any())
+        return passage[-1] != self.best and bool((self.scores[passage] <= min(self.floor, 0)).any())
 
     @cached_property
     def best(self) -> int:
@@ -112,7 +111,9 @@ def domain_focus(
         detected = detected + _WORDS_BONUS * held.clip(max=1)
     scores = _under_headings(pool, detected)
     eligible = scores[pool.eligible]
-    floor = _WELL_IN_DOMAIN * eligible.max() if (eligible > 0).sum() > _FEW_SENTENCES else 0.0
+    # Training puts zero between a domain and the rest. A mere description is less sure of it.
+    best, ordinary = eligible.max(), min(np.median(eligible), 0) if words else 0.0
+    floor = ordinary + _WELL_IN_DOMAIN * (best - ordinary) if best > 0 else 0.0
     return Focus.above(floor, scores, pool, f"No sentence is in the domain {domain!r}")
 
 

@@ -141,3 +141,9 @@ def test_only_the_best_sentence_may_bring_context_from_outside_the_domain(summar
         leaning,
     ]
     assert summarize_domain(f"{BUSINESS} {leaning} {LAW}", domain="law")["summary_text"] == LAW
+
+
+def test_a_speaker_is_spelt_one_way_on_every_line(summarize):
+    text = f"#Person1#: {HEALTH} {LAW}\n#Person2#: Okay.\n#Person1#: Right."
+    summary = summarize(text, num_sentences=2)["summary_text"]
+    assert summary == f"#Person1#: {HEALTH}\n#Person1#: {LAW}"
