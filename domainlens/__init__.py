@@ -20,6 +20,7 @@ from .processing.processing_summarizer import SummarizerProcessor
 from .registration import register as _register
 
 if TYPE_CHECKING:
+    from .reporting.report import Report, report
     from .training.collator import DataCollator
     from .training.delivery import Finding, TrainingResult
     from .training.train_detector import train_detector
@@ -35,6 +36,7 @@ __all__ = [
     "DomainLensWarning",
     "Finding",
     "InputError",
+    "Report",
     "SummarizerConfig",
     "SummarizerForExtractiveSummarization",
     "SummarizerModel",
@@ -43,6 +45,7 @@ __all__ = [
     "checkpoint",
     "pipeline",
     "read_document",
+    "report",
     "train_detector",
     "train_summarizer",
 ]
@@ -51,7 +54,9 @@ __all__ = [
 _LAZY = {
     "DataCollator": ".training.collator",
     "Finding": ".training.delivery",
+    "Report": ".reporting.report",
     "TrainingResult": ".training.delivery",
+    "report": ".reporting.report",
     "train_detector": ".training.train_detector",
     "train_summarizer": ".training.train_summarizer",
 }

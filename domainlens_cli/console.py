@@ -3,6 +3,8 @@
 import json
 import re
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -20,3 +22,18 @@ def show(renderable: Any) -> None:
     from rich.console import Console
 
     Console(highlight=False, markup=False, emoji=False).print(renderable)
+
+
+@contextmanager
+def steps() -> Iterator[Callable[[str, float], None]]:
+    """On a terminal, one line that shows the step that is under way, and how much of it is done."""
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+    columns = "{task.description}", BarColumn(), TimeElapsedColumn()
+    console = Console(stderr=True)
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("", total=1)
+        yield lambda step, done: bar.update(task, description=step, completed=done)

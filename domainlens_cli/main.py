@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 import typer
 
-from . import build, detect, evaluate, label, summarize, train
+from . import build, detect, evaluate, label, report, summarize, train
 from .console import notify
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ app = typer.Typer(
 )
 app.command()(detect.detect)
 app.command()(summarize.summarize)
+app.command()(report.report)
 app.command()(label.label)
 app.add_typer(train.app, name="train")
 app.command()(evaluate.evaluate)

@@ -42,6 +42,11 @@ DomainsFile = Annotated[
     Path | None,
     Option("--domains", help="YAML or JSON: a list of names, or a map of names to definitions."),
 ]
+Exhaustive = Annotated[bool, Option("--exhaustive", help="Every text is in one of the domains.")]
+Corrections = Annotated[
+    list[Path] | None,
+    Option(metavar="SHEET", help="A review sheet that you filled in. Repeatable."),
+]
 Threshold = Annotated[float | None, Option(help="The score, from -1 to 1, that a label must pass.")]
 Sentences = Annotated[int | None, Option("--sentences", help="This many sentences.")]
 Words = Annotated[int | None, Option("--words", help="At most this many words.")]

@@ -18,7 +18,6 @@ Output = Annotated[Path, Option(help="The folder to save the model in.")]
 Preset = Annotated[str, Option(help="The recipe: its model and its training settings.")]
 Validation = Annotated[str | None, Option(help="Data to choose the best checkpoint on.")]
 Encoder = Annotated[str | None, Option(help="A Hub encoder or a folder, in place of the preset's.")]
-Exhaustive = Annotated[bool, Option("--exhaustive", help="Every text is in one of the domains.")]
 Teacher = Annotated[
     str | None, Option(help="A preset, a detector or a Hub encoder that labels a sample first.")
 ]
@@ -49,8 +48,9 @@ def detector(
     preset: Preset = "fast",
     validation: Validation = None,
     domains: options.DomainsFile = None,
-    exhaustive: Exhaustive = False,
+    exhaustive: options.Exhaustive = False,
     teacher: Teacher = None,
+    corrections: options.Corrections = None,
     language: options.Language = None,
     encoder: Encoder = None,
     seed: Seed = 0,

@@ -18,6 +18,7 @@ BLOCK = re.compile(r"^```(python|bash|yaml)\n(.*?)^```", re.MULTILINE | re.DOTAL
         "docs/usage.md",
         "docs/inputs.md",
         "docs/summaries.md",
+        pytest.param("docs/reports.md", marks=pytest.mark.slow),
         pytest.param("docs/own-domains.md", marks=pytest.mark.slow),
     ],
 )

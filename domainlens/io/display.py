@@ -37,6 +37,17 @@ def domain_shares(results: Iterable[dict[str, Any]]) -> dict[str, float]:
     return dict(sorted(shares.items(), key=lambda item: -item[1]))
 
 
+def disagreement(result: dict[str, Any]) -> str:
+    """Why the domain with the largest share is not among a document's labels, if it is not."""
+    leader = next(iter(domain_shares([result])), None)
+    if leader is None or leader in result["labels"]:
+        return ""
+    return (
+        f"The largest share is {leader}, but shares add up sentences, while a document is scored "
+        "as one, usually with most weight on its opening."
+    )
+
+
 def with_gaps(
     text: str, spans: Iterable[dict[str, Any]], start: int = 0, end: int | None = None
 ) -> Iterator[tuple[str, dict[str, Any] | None]]:

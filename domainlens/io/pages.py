@@ -1,11 +1,12 @@
 """Results as one self-contained web page, after the DetNet paper's Figure 4."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from .display import PALETTE, Shown, domain_shares, showable, with_gaps
+from .display import PALETTE, Shown, disagreement, domain_shares, showable, with_gaps
 
 # With the colours, these tell domains apart for readers who cannot tell the colours apart.
 _UNDERLINES = ["solid", "dashed", "dotted", "double", "wavy"]
@@ -17,7 +18,14 @@ _TEMPLATES = Environment(
     undefined=StrictUndefined,
     finalize=lambda value: value if isinstance(value, Markup) else showable(str(value)),
 )
-_TEMPLATES.globals.update(with_gaps=with_gaps, domain_shares=domain_shares)
+_TEMPLATES.globals.update(
+    with_gaps=with_gaps, domain_shares=domain_shares, disagreement=disagreement
+)
+_TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+
+
+def render(template: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(template).render(**values)
 
 
 def detection_page(documents: Sequence[Shown]) -> str:
@@ -37,14 +45,14 @@ def detection_page(documents: Sequence[Shown]) -> str:
         }
         for index, name in enumerate(name for name in order if name in used)
     }
-    return _TEMPLATES.get_template("detection.html").render(documents=documents, domains=domains)
+    return render("detection.html", documents=documents, domains=domains)
 
 
 def summary_page(documents: Sequence[Shown]) -> str:
     """Each summary, then its sentences marked where they stand in the text."""
-    return _TEMPLATES.get_template("summary.html").render(documents=documents)
+    return render("summary.html", documents=documents)
 
 
 def together_page(documents: Sequence[Shown]) -> str:
     """One summary of many texts. Each of `documents` is shown for one sentence of it."""
-    return _TEMPLATES.get_template("together.html").render(documents=documents)
+    return render("together.html", documents=documents)

@@ -1,6 +1,6 @@
 """A pipeline's results as rows of a table, beside the user's own columns."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from .columns import Row, find_column
 from .file_documents import FileDocument
@@ -13,24 +13,28 @@ LABEL_SEPARATOR = "; "
 def result_rows(
     results: Iterable[tuple[FileDocument, Row]], text_column: str, flat: bool
 ) -> list[Row]:
-    """Each document's row, then its result. Rows of several files also say which is theirs.
+    """Each document's row, then its result.
 
     Args:
         flat: For a spreadsheet, whose cells hold no lists or maps. Results that have `sentences`
             then take a row for each, in which the sentence stands for the whole text.
     """
     results = list(results)
-    several = len({source.place.get("file") for source, _ in results}) > 1
     rows: list[Row] = []
-    for source, result in results:
-        own = source.row
-        if several and "file" not in own:
-            own = {"file": source.place.get("file")} | own
+    for own, (source, result) in zip(own_rows([one for one, _ in results]), results, strict=True):
         if flat and "sentences" in result:
             rows += _sentence_rows(own, source, result["sentences"], text_column)
         else:
             rows.append(beside(own, spread_out(_prefixed(result)) if flat else _prefixed(result)))
     return rows
+
+
+def own_rows(sources: Sequence[FileDocument]) -> Iterator[Row]:
+    """The user's rows as they are. Those of several files also say which is theirs."""
+    several = len({source.place.get("file") for source in sources}) > 1
+    for source in sources:
+        lacks_file = several and "file" not in source.row
+        yield {"file": source.place.get("file")} | source.row if lacks_file else source.row
 
 
 def _sentence_rows(

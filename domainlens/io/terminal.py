@@ -8,7 +8,7 @@ from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
-from .display import PALETTE, Shown, domain_shares, showable, with_gaps
+from .display import PALETTE, Shown, disagreement, domain_shares, showable, with_gaps
 
 _BAR_WIDTH = 24
 _MOST_SCORES = 10
@@ -26,7 +26,8 @@ def detection_view(document: Shown) -> Group:
         rows = [(name, f"{score:+.2f}", (score + 1) / 2) for name, score in best]
         return Group(heading, _bars(rows, colours), "")
     shares = [(name, f"{share:.0%}", share) for name, share in domain_shares([result]).items()]
-    return Group(heading, _coloured(document, colours), "", _bars(shares, colours), "")
+    notes = [Text(showable(note), "dim")] if (note := disagreement(result)) else []
+    return Group(heading, _coloured(document, colours), "", _bars(shares, colours), *notes, "")
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]], title: str | None = None) -> Table:

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import Any
 
@@ -11,6 +11,8 @@ from ..configuration.configuration_detnet import DetNetConfig
 from ..configuration.default_domains import DEFAULT_DOMAINS
 from ..configuration.presets import DETECTOR_PRESETS, descent_settings, resolve_preset
 from ..errors import InputError, require_extra
+from ..io.columns import Row
+from ..io.corrections import read_corrections
 from ..io.domains_file import read_domains
 from ..io.label_cells import LabelReader
 from ..io.references import LabelledRows
@@ -34,6 +36,7 @@ def train_detector(
     domains: Any = None,
     exhaustive: bool = False,
     teacher: str | os.PathLike[str] | None = None,
+    corrections: Any = None,
     encoder: str | None = None,
     text_column: str = "text",
     labels_column: str = "labels",
@@ -55,6 +58,8 @@ def train_detector(
         domains: Names, a map from name to definition, or a domains file. Labels add to them.
         exhaustive: Every text is in one of the domains.
         teacher: A preset, a detector or a Hub encoder, which labels a sample to learn from.
+        corrections: A review sheet that is filled in, its rows, or several sheets. Its labels
+            replace the data's own for those sentences.
         encoder: A Hub encoder or a folder, in place of the preset's. `fast` distils a table of it.
         push_to_hub: The id of a Hub repository to upload the model to.
         card: For the model card: `data` (its credits and terms), `license` and `languages`.
@@ -67,6 +72,8 @@ def train_detector(
     descent += ["several ranks"] if int(os.environ.get("WORLD_SIZE", "1")) > 1 else []
     if descent and teacher is not None:
         raise InputError(f"A teacher goes with fitting, but {descent[0]} needs gradient descent.")
+    if descent and corrections is not None:
+        raise InputError(f"Corrections go with fitting, but {descent[0]} needs gradient descent.")
     if encoder is not None and fields.get("lexical"):
         usage = encoder_usage(str(encoder), fields.get("encoder_revision"))
         overrides = usage | {"encoder_name": str(encoder)} | overrides
@@ -86,6 +93,12 @@ def train_detector(
     rows = read(data, needs_labels=bool(descent))
     found = survey(rows, settings.seed)
     _check_labels(rows, found.counts, given, labels_column)
+    corrected: Iterable[Row] = rows
+    if corrections is not None and (
+        right := read_corrections(corrections, [*given, *found.counts])
+    ):
+        corrected = right.applied(rows, fields.get("language"))
+        found = survey(corrected, settings.seed)
     if exhaustive and found.has_none:
         raise InputError("Some rows are labelled none of these, so leave out --exhaustive.")
     fields |= _domain_fields(found.counts, given)
@@ -100,7 +113,7 @@ def train_detector(
 
     recipe = Recipe(preset, fields, overrides, settings, rows.rows.public_name)
     if not descent:
-        return fit_detector(rows, found, held_out, recipe, delivery, exhaustive, tutor)
+        return fit_detector(corrected, found, held_out, recipe, delivery, exhaustive, tutor)
     require_extra("train", "accelerate", "datasets")
     from .descend_detector import descend_detector
 

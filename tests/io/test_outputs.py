@@ -112,11 +112,11 @@ def test_wrong_outputs_are_refused(command):
         write_table("out.csv", [])
 
 
-def test_the_page_says_why_the_whole_differs_from_the_shares(command):
-    Path("note.txt").write_text(f"{HEALTH} " * 3 + f"{LAW} " * 4)
-    Path("plain.txt").write_text(HEALTH)
-    for name, differs in [("note.txt", True), ("plain.txt", False)]:
-        assert command("detect", name, "--html", "page.html").status == 0
-        page = Path("page.html").read_text()
-        assert "As a whole: health" in page
-        assert ("More of its text is about law" in page) == differs
+def test_a_verdict_agrees_with_the_shares_or_says_why_not(command):
+    Path("both.txt").write_text(f"{HEALTH} " * 3 + f"{LAW} " * 4)
+    assert command("detect", "both.txt", "--html", "page.html").status == 0
+    assert "As a whole: law, health. <" in Path("page.html").read_text()
+    assert "largest share" not in command("detect", "both.txt").out
+    assert command("detect", "both.txt", "--top-k", "1", "--html", "page.html").status == 0
+    assert "As a whole: health. The largest share is law, but" in Path("page.html").read_text()
+    assert "The largest share is law" in command("detect", "both.txt", "--top-k", "1").out

@@ -1,29 +1,16 @@
 """The pages, in a real browser."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 from toys import HEALTH, LAW, MIXED, STORY
+
+import domainlens
 
 pytestmark = pytest.mark.slow
 
 HOSTILE = "The court saw <script>window.hacked = 1</script> and {{ 7 * 7 }} in <b>bold</b>."
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = (
-        shutil.which("chromium")
-        or shutil.which("chromium-browser")
-        or shutil.which("google-chrome")
-    )
-    assert path, "These tests need Chromium on the PATH."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture
@@ -35,8 +22,11 @@ def visit(browser, command):
     page.on("pageerror", outside.append)
 
     def open_page(text, *arguments):
-        Path("note.txt").write_text(text, encoding="utf-8")
-        assert command(*arguments, "note.txt", "--html", "page.html").status == 0
+        if isinstance(text, domainlens.Report):
+            text.save("page.html")
+        else:
+            Path("note.txt").write_text(text, encoding="utf-8")
+            assert command(*arguments, "note.txt", "--html", "page.html").status == 0
         page.goto(Path("page.html").resolve().as_uri())
         return page
 
@@ -98,4 +88,33 @@ def test_a_summary_is_marked_in_place(visit, summarize):
     )
     page.locator("li a").last.click()
     assert page.text_content("mark:target") == chosen[-1]
+    assert page.evaluate("window.hacked") is None
+
+
+def test_a_reports_figures_lead_to_their_texts(visit):
+    examples = Path(__file__).parents[2] / "examples"
+    report = domainlens.report(examples / "cafe.csv", examples / "aspects.yaml", by="month")
+    page, first = visit(report), next(iter(report["domains"]))
+    page.set_viewport_size({"width": 360, "height": 640})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    for figure, counts in ((".chart button", report), ("td button", report["groups"]["April"])):
+        page.locator(figure).first.click()
+        assert page.locator("mark").count() == counts["domains"][first]["sentences"]
+        page.get_by_role("button", name="Close").click()
+    page.locator("li button").nth(1).click()
+    assert page.text_content("[aria-current]") == report["domains"][first]["summary"][1]["text"]
+    page.select_option("#topic", "")
+    page.fill("#search", "SCONES")
+    assert page.locator("mark").all_text_contents() == ["The scones were warm and buttery."]
+
+
+def test_a_report_shows_text_as_text_and_folds_a_long_one(visit):
+    name, long = "</script><!--<script>", " ".join([*["Bananas are 😀 yellow."] * 20, LAW])
+    rows = [{"id": name, "shop": name, "text": HOSTILE}, {"text": long}]
+    page = visit(domainlens.report(rows, {name: "Courts and judges."}, by="shop"))
+    page.locator(".chart button").first.click()
+    assert page.locator("mark").all_text_contents() == [HOSTILE, LAW]
+    assert page.text_content("article .note") == " · ".join([name] * 3)
+    page.locator(".skipped").click()
+    assert page.locator(".text").all_text_contents() == [HOSTILE, long]
     assert page.evaluate("window.hacked") is None

@@ -1,0 +1,1 @@
+"""Reports on a collection of texts, and the review sheet that corrects them."""

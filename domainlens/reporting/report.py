@@ -1,0 +1,144 @@
+"""`domainlens.report`: what many texts are about, how much, and what they say."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ..configuration.presets import DETECTOR_PRESETS
+from ..errors import InputError
+from ..io.cells import to_json
+from ..io.columns import Row
+from ..io.corrections import Corrections, read_corrections
+from ..io.domains_file import read_domains
+from ..io.files import Reading
+from ..io.outputs import check_output, replacing
+from ..pipelines.loading import load_pipeline, locate
+from ..processing.document import MAX_CHARACTERS, Document, as_document
+from ..processing.domains import as_domains
+from ..training.train_detector import train_detector
+from .as_page import report_page
+from .as_workbook import write_workbook
+from .contents import contents
+from .groups import group_members
+from .labelled import Collection, Progress, label_texts
+from .review import SHEET_ROWS, review_rows, write_review
+from .sources import name_of, read_sources
+
+REPORT_FORMATS = (".html", ".xlsx", ".json")
+_TOPICS = "detnet-topics"
+
+
+class Report(dict[str, Any]):
+    """A report's JSON, which can also save itself and ask for corrections.
+
+    Attributes:
+        detector: The pipeline that labelled the texts.
+    """
+
+    def __init__(self, content: dict[str, Any], collection: Collection) -> None:
+        super().__init__(content)
+        self.detector, self._collection = collection.detector, collection
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a page, a workbook or JSON, as `path` ends in `.html`, `.xlsx` or `.json`.
+
+        Args:
+            path: The file. One that is there stays as it is until the new one is whole.
+        """
+        suffix = check_output(path, REPORT_FORMATS)
+        with replacing(path) as stream:
+            if suffix == ".xlsx":
+                write_workbook(stream, str(path), self, self._collection)
+            else:
+                stream.write((self.page() if suffix == ".html" else to_json(self)).encode())
+
+    def page(self) -> str:
+        """One self-contained web page."""
+        return report_page(self)
+
+    def review(self, count: int = SHEET_ROWS) -> list[Row]:
+        """The sentences whose labels would teach the most, then those already corrected.
+
+        Args:
+            count: How many new ones to ask about.
+        """
+        return review_rows(self._collection, count)
+
+    def save_review(self, path: str | os.PathLike[str], count: int = SHEET_ROWS) -> None:
+        """Write `review` as a sheet to fill in.
+
+        Args:
+            path: An `.xlsx` or `.csv` file.
+            count: How many new sentences to ask about.
+        """
+        write_review(path, self.review(count), list(self["domains"]))
+
+
+def report(
+    documents: Any,
+    domains: Any = None,
+    by: str | None = None,
+    *,
+    model: str | os.PathLike[str] | None = None,
+    corrections: Any = None,
+    exhaustive: bool = False,
+    text_column: str = "text",
+    language: str | None = None,
+    max_characters: int = MAX_CHARACTERS,
+    progress: Progress | None = None,
+) -> Report:
+    """Count, describe and summarize each domain in a collection of texts.
+
+    Args:
+        documents: The path of a table, a document or a folder; a `DataFrame` or a `Dataset`; or
+            a list of texts, of dicts or of `Path`s.
+        domains: Names, a map from name to definition, or a domains file. They are first fitted to
+            the texts. Without them, the model's own are reported.
+        by: A column whose values are compared.
+        model: A bundled name, a folder or a Hub id; by default `detnet-topics`. With `domains`,
+            `detnet-fast` (the default), `-accurate` and `-multilingual` name the preset to fit,
+            and any other model is the teacher.
+        corrections: A review sheet that is filled in, its rows, or several sheets, to fit to too.
+        exhaustive: Every text is in one of the domains.
+        text_column: The column that holds the text.
+        language: The code of the language whose rules split sentences.
+        max_characters: The longest document to accept.
+        progress: Called with the name of each step, and the share of it that is done.
+    """
+    if isinstance(domains, str | os.PathLike):
+        domains = read_domains(domains)
+    domains = {} if domains is None else as_domains(domains)
+    if not domains and (exhaustive or corrections is not None):
+        raise InputError("--corrections and --exhaustive go with fitting, so give --domains too.")
+    name = os.fspath(model or ("detnet-fast" if domains else _TOPICS))
+    language = language or getattr(locate(name)[1], "language", None)
+    progress = progress or (lambda step, done: None)
+    given = Corrections() if corrections is None else read_corrections(corrections, domains)
+
+    progress("Reading", 0)
+    sources = read_sources(documents, Reading(text_column, max_characters=max_characters))
+    title = name_of(sources)
+    groups = {} if by is None else group_members(sources, by)
+    texts = [as_document(s.document, at, max_characters, language) for at, s in enumerate(sources)]
+    if not any(text.spans for text in texts):
+        raise InputError(f"{title} has no words to report on.")
+
+    if domains:
+        progress("Fitting", 0)
+        options = {"domains": domains, "exhaustive": exhaustive, "corrections": given}
+        detector = _fitted(texts, name, **options, **({"language": language} if language else {}))
+    else:  # Broad topics are not all that there is, so none is forced on a text.
+        detector = load_pipeline("domain-detection", name, threshold=0 if name == _TOPICS else None)
+    collection = label_texts(sources, texts, detector, given, progress, max_characters)
+    return Report({"title": title, "by": by} | contents(collection, groups, progress), collection)
+
+
+def _fitted(texts: Sequence[Document], model: str, **options: Any) -> Any:
+    presets = {f"detnet-{preset}": preset for preset in DETECTOR_PRESETS}
+    options |= {"preset": presets[model]} if model in presets else {"teacher": model}
+    rows = [{"sentences": text.sentences} for text in texts if text.spans]
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        fitted = train_detector(rows, Path(folder, "detector"), validations=0, **options)
+        return load_pipeline("domain-detection", fitted.output_dir)

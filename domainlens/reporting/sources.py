@@ -1,0 +1,71 @@
+"""The texts of a report: from files, or from rows in memory."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..io.columns import find_column
+from ..io.file_documents import FileDocument, read_documents, row_document
+from ..io.files import Reading, Source
+from ..io.training_data import open_splits
+
+_IN_MEMORY = "The data"
+
+
+def read_sources(documents: Any, reading: Reading) -> list[FileDocument]:
+    """A string is a path, a folder or a glob. In a list, a string is a text and a `Path` a file."""
+    if isinstance(documents, str | os.PathLike):
+        return list(read_documents([os.fspath(documents)], reading))
+    if isinstance(documents, Mapping) and isinstance(documents.get("text"), str):
+        documents = [documents]
+    elif getattr(documents, "ndim", None) == 1:
+        documents = list(documents)  # A column of texts.
+    sources: list[FileDocument] = []
+    for parts in open_splits(documents).values():
+        for item in parts[0]:
+            if isinstance(item, os.PathLike):
+                sources += read_documents([os.fspath(item)], reading)
+            else:
+                sources.append(_source(item, len(sources), reading))
+    return sources
+
+
+def _source(item: Any, number: int, reading: Reading) -> FileDocument:
+    if isinstance(item, FileDocument):
+        return item
+    row = dict(item) if isinstance(item, Mapping) else {reading.text_column: item}
+    document = row_document(row, Source(_IN_MEMORY, reading), f"{_IN_MEMORY}, row {number}")
+    if isinstance(marks := row.get("marks"), tuple):  # From `read_document`.
+        document["marks"] = marks
+        del row["marks"]
+    place = {"row": number} | ({"id": row[column]} if (column := find_column(row, "id")) else {})
+    return FileDocument(place, document, row)
+
+
+def source_id(source: FileDocument) -> Any:
+    """The row's own id, or else its file and row."""
+    place = source.place
+    if isinstance(own := place.get("id"), str | int) and own != "":
+        return own
+    if own is not None and own == own and own != "":  # Not NaN.
+        return str(own)
+    if "file" not in place:
+        return place["row"]
+    return f"{place['file']}, row {place['row']}" if "row" in place else place["file"]
+
+
+def columns_for_groups(source: FileDocument) -> dict[str, Any]:
+    """A text can also be grouped by its `file` and its `folder`."""
+    if (file := source.place.get("file")) is None:
+        return source.row
+    implied = {"file": file, "folder": Path(file).parent.name}
+    return source.row | {k: one for k, one in implied.items() if not find_column(source.row, k)}
+
+
+def name_of(sources: list[FileDocument]) -> str:
+    files = list(dict.fromkeys(one.place.get("file", _IN_MEMORY) for one in sources))
+    if not files:
+        raise InputError("There are no texts to report on.")
+    return Path(files[0]).name + (f" and {len(files) - 1:,} more" if files[1:] else "")

@@ -1,0 +1,77 @@
+"""`domainlens report`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from . import options
+from .console import notify, show, steps
+
+Output = Annotated[Path, Option(help="The .html page, .xlsx workbook or .json file to write.")]
+By = Annotated[str | None, Option(metavar="COLUMN", help="Compare the groups of this column.")]
+Review = Annotated[
+    Path | None, Option(help="Also write sentences to correct, to this .xlsx or .csv sheet.")
+]
+
+
+def report(
+    files: options.Files,
+    output: Output,
+    domains: options.DomainsFile = None,
+    by: By = None,
+    review: Review = None,
+    corrections: options.Corrections = None,
+    exhaustive: options.Exhaustive = False,
+    model: options.Model = None,
+    text_column: options.TextColumn = "text",
+    encoding: options.Encoding = None,
+    max_characters: options.MaxCharacters = None,
+    language: options.Language = None,
+    whole_page: options.WholePage = False,
+    strip_html: options.StripHtml = False,
+) -> None:
+    """Report what many texts are about, how much, and what they say."""
+    import domainlens
+    from domainlens.io.file_documents import read_documents
+    from domainlens.io.folders import find_files
+    from domainlens.io.outputs import SPREADSHEETS, check_output
+    from domainlens.reporting.report import REPORT_FORMATS
+    from domainlens.reporting.review import check_review
+
+    reading = options.reading(text_column, encoding, max_characters, whole_page, strip_html)
+    files = find_files(files)
+    inputs = [*files, *(corrections or ()), *([domains] if domains else ())]
+    check_output(output, REPORT_FORMATS, inputs)
+    if review:
+        check_output(review, SPREADSHEETS, [*inputs, output])
+        check_review(review)
+
+    with steps() as progress:
+        result = domainlens.report(
+            read_documents(files, reading),
+            domains,
+            by,
+            model=model,
+            corrections=corrections,
+            exhaustive=exhaustive,
+            language=language,
+            max_characters=reading.max_characters,
+            progress=progress,
+        )
+        progress("Writing", 0)
+        result.save(output)
+        if review:
+            result.save_review(review)
+    _show_overview(result)
+    notify(f"Wrote {output}" + (f" and {review}" if review else ""))
+
+
+def _show_overview(result: dict[str, Any]) -> None:
+    from domainlens.io.terminal import table
+
+    rows = [
+        (name, f"{one['documents']:,}", f"{one['share']:.1%}", ", ".join(one.get("words", ())))
+        for name, one in [*result["domains"].items(), ("(no domain)", result["other"])]
+    ]
+    show(table(["domain", "documents", "sentences", "telling words"], rows))
