@@ -39,16 +39,17 @@ def blocks(text: str) -> Iterator[Span]:
                 start += len(line) + 1
             continue
         is_dialogue = SPEAKER.match(lines[0].lstrip()) is not None
+        is_prose = lines[-1].rstrip().endswith(".")
         for line, following in zip(lines, [*lines[1:], ""], strict=True):
             end += len(line)
             is_next_turn = is_dialogue and SPEAKER.match(following.lstrip())
-            if is_next_turn or not (following and _wraps(line, following, width)):
+            if is_next_turn or not (following and _wraps(line, following, width, is_prose)):
                 yield start, end
                 start = end + 1
             end += 1
 
 
-def _wraps(line: str, following: str, width: int) -> bool:
+def _wraps(line: str, following: str, width: int, is_prose: bool) -> bool:
     """A break is soft when the next word would not have fitted, and no bullet follows."""
     if _STANDS_ALONE.match(line) or _OPENS_UNIT.match(following):
         return False
@@ -56,5 +57,5 @@ def _wraps(line: str, following: str, width: int) -> bool:
     needed = 1 if HAN.match(next_word) else 1 + len(next_word)
     line = line.rstrip()
     # Lines set in a proportional font differ in their number of characters.
-    runs_on = next_word[0].islower() and line[-1] not in ".!?" and not line.islower()
+    runs_on = next_word[0].islower() and line[-1] not in ".!?" and (is_prose or not line.islower())
     return len(line) + needed > (width * _SHORTEST_FULL_LINE if runs_on else width)

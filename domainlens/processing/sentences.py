@@ -18,6 +18,8 @@ _ODD = re.compile(
 )
 _BREAKS = dict.fromkeys("\r\x0b\x0c\x85\u2028\u2029", "\n")
 _BREAKS_AND_TABS = _BREAKS | {"\t": "\t"}
+# Where a box of asterisks, as drawn round a notice, ends one line and opens the next.
+_BOX_SIDES = re.compile(r" \*[ \r]?\n(?:\* |\*{3,})")
 _CLAUSE_ENDS = ("; ", "；", ", ", "，")
 _PAUSE = re.compile("[ 、]")
 # The mark in `15" wide` opens nothing, and the one in "can't" closes nothing.
@@ -32,8 +34,10 @@ _QUOTATION = re.compile(
 def plain(text: str, keep_tabs: bool = False) -> str:
     """`text` with odd spaces, controls and lone surrogates as plain spaces, at the same offsets.
 
-    The tokenizers refuse the last.
+    The tokenizers refuse the last. The sides of a box become spaces too.
     """
+    if "*" in text:
+        text = _BOX_SIDES.sub(lambda sides: sides[0].replace("*", " "), text)
     if text.replace("\n", "").isprintable():
         return text
     text = text.replace("\r\n", " \n")

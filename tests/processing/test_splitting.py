@@ -6,6 +6,7 @@ from toys import MIXED, STORY
 from domainlens import InputError
 from domainlens.processing.document import MAX_CHARACTERS, as_document
 from domainlens.processing.language import is_foreign
+from domainlens.processing.sentences import plain
 from domainlens.processing.words import count_words, word_spans
 
 
@@ -23,6 +24,23 @@ def test_hard_wrapping_changes_no_sentence(line_end, width):
     wrapped = "\n\n".join(textwrap.fill(part, width) for part in STORY.split("\n\n"))
     assert sentences(wrapped.replace("\n", line_end)) == sentences(STORY)
     assert len(sentences(STORY)) == 7
+
+
+def test_a_line_of_prose_runs_on_though_it_ends_early_and_has_no_capital():
+    lines = [
+        "The tenant shall give notice in writing of any fault that appears in the house",
+        "or in the garden, and shall allow the landlord to enter",
+        "at any reasonable hour.",
+    ]
+    assert sentences("\n".join(lines)) == [" ".join(lines)]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_box_of_asterisks_changes_no_sentence(line_end):
+    lines = [line for part in STORY.split("\n\n") for line in ["", *textwrap.wrap(part, 60)]]
+    box = ["*" * 66, *(f"*  {line:60}  *" for line in [*lines, ""]), "*" * 66]
+    found = as_document(line_end.join(box)).sentences
+    assert [" ".join(plain(sentence).split()) for sentence in found] == sentences(STORY)
 
 
 @pytest.mark.parametrize(
