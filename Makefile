@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 TESTS ?= -m "not slow"
 REVIEW := We came by train. The risotto was delicious, but our waiter was rude. It cost far too much.
 
-.PHONY: demo test
+.PHONY: demo docs test
 
 demo: $(VENV)/.installed
 	$(BIN)/domainlens train detector examples/cafe.csv --domains examples/aspects.yaml \
@@ -15,6 +15,9 @@ demo: $(VENV)/.installed
 	$(BIN)/domainlens summarize examples/cafe.csv --model runs/demo --domain service --together --words 40
 	@echo; echo "A news story, in general:"
 	$(BIN)/domainlens summarize examples/sample.txt
+
+docs: $(VENV)/.installed-dev
+	$(BIN)/mkdocs build
 
 test: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

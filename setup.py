@@ -28,6 +28,8 @@ EXTRAS["dev"] = [
     *EXTRAS["all"],
     "build",
     "hypothesis",
+    "mkdocs>=1.6,<2",
+    "mkdocstrings[python]>=1,<2",
     "mypy~=2.5.0",
     "playwright",
     "pytest",

@@ -12,6 +12,11 @@ def bundled_names() -> list[str]:
 
 
 def checkpoint(name: str) -> str:
-    """The folder of a bundled checkpoint, such as `"detnet-fast"`."""
+    """The folder of a bundled checkpoint.
+
+    Args:
+        name: `"detnet-fast"`, `"detnet-topics"`, `"detnet-accurate"`, `"detnet-multilingual"` or
+            `"summarizer-fast"`.
+    """
     check_choice("checkpoint", name, bundled_names())
     return str(FOLDER / name)

@@ -19,6 +19,7 @@ class DomainLensConfig(PreTrainedConfig):
         format_version: The version of the checkpoint format.
         word_encoder: Where word vectors come from: embeddings trained from `"scratch"`, a frozen
             `"static"` table, or a `"hub"` encoder.
+        vocab_size: The number of tokens that the tokenizer has.
         embedding_size: The width of the word vectors.
         encoder_name: The Hub encoder, or the one that the static table was distilled from.
         encoder_revision: Its commit.
@@ -33,9 +34,12 @@ class DomainLensConfig(PreTrainedConfig):
         english_only: Whether to warn about text in other languages.
         language: The code of the language whose rules split its text into sentences.
         hidden_size: The width of the Transformers.
+        intermediate_size: The width of their feed-forward layers.
+        num_attention_heads: The heads in each of their layers.
         sentence_layers: The depth of the Transformer over sentences.
         window_size: Sentences attend to each other within windows of at most this many.
         norm_first: Normalise what goes into each Transformer sublayer, and not its output.
+        dropout: The share of activations that training drops.
     """
 
     auto_classes: ClassVar[dict[str, str]] = {}

@@ -47,6 +47,7 @@ class DetNetConfig(DomainLensConfig):
             no threshold takes its best.
         correction_size: The width of a learnt vector for each token, beside its frozen one.
         lead_bias: A lexical model's salience falls with a sentence's position to this power.
+        word_layers: The depth of the Transformer over a sentence's words.
         word_salience: Whether words are weighted by Eq. 5, or evenly as in MilNet.
         sentence_context: Whether sentences are scored after the sentence encoder or, as in
             MilNet, before it.

@@ -16,11 +16,18 @@ class TrainingSettings:
 
     Args:
         objective: A name in `training.objectives`, in place of the model's usual one.
+        epochs: Passes over the data.
         min_steps: A small dataset is read more than `epochs` times, until this many steps.
         batch_size: Documents in each forward pass, on each device.
+        gradient_accumulation: Forward passes for each optimizer step, on each device.
+        learning_rate: Its peak, if it decays.
         decay_rate: Warm the learning rate up, then lower it to zero; otherwise it is constant.
+        weight_decay: The optimizer's.
         decouple_weight_decay: AdamW in place of Adam.
+        max_grad_norm: A longer gradient is scaled down to this.
+        mixed_precision: `"no"`, `"fp16"` or `"bf16"`. By default, the launcher's.
         max_sentences: Training reads this many sentences of a document. Inference reads all.
+        seed: The same seed gives the same model, on the same CPU.
         validations: How many times in a run the model is validated, and the best one kept.
         save_steps: The steps between the checkpoints that a run can resume from.
         trackers: Accelerate's experiment trackers, such as `"tensorboard"`.

@@ -53,7 +53,12 @@ class CorpusBuilder(GeneratorBasedBuilder):
         raise NotImplementedError
 
     def save(self, output: str | os.PathLike[str], overwrite: bool = False) -> dict[str, int]:
-        """Build the corpus into a folder that `load_dataset` reads. Returns each split's size."""
+        """Build the corpus into a folder that `load_dataset` reads. Returns each split's size.
+
+        Args:
+            output: The folder.
+            overwrite: Replace a corpus that is already there.
+        """
         with staging_folder(output, overwrite) as staging:
             self.scratch = str(staging)
             try:

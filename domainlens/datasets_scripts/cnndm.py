@@ -42,12 +42,15 @@ class _Story(NamedTuple):
 
 
 class CnnDailyMail(CorpusBuilder):
-    """Reads `.story` files, tables with `article` and `highlights`, folders of either, or the Hub.
+    """Reads CNN and Daily Mail stories with their highlights.
 
     Args:
+        inputs: `.story` files, tables with `article` and `highlights`, folders of either, or a Hub
+            dataset.
         url_lists: See et al.'s lists of URLs, or their folder. They give the standard splits, and
             each story's source for certain.
         hub_config: Which configuration of a Hub dataset to read.
+        encoding: The files' text encoding. By default it is detected.
     """
 
     TITLE = "CNN/DailyMail"

@@ -42,8 +42,10 @@ _SPACE_IN_CHINESE = regex.compile(rf"(?<={_CHINESE}) | (?={_CHINESE})")
 class DetNetRelease(CorpusBuilder):
     """Reads files named like `1696648_GOV_BUS` or `宪法_政府_法律`.
 
-    A folder named for a split gives theirs. Pairs of files that end in `_sent` and `_label` make
-    the `synthetic` split.
+    Args:
+        inputs: The files, or folders of them. A folder named for a split gives theirs. Pairs of
+            files that end in `_sent` and `_label` make the `synthetic` split.
+        encoding: The files' text encoding. By default it is detected.
     """
 
     TITLE = "DetNet's Wikipedia corpus"

@@ -38,7 +38,12 @@ _ARCHIVE = re.compile(r"^(?:(?:https?://)?(?:\w+\.)?archive\.org(?::\d+)?/web/\d
 
 
 class MultiSum(CorpusBuilder):
-    """Reads Newsroom's release files, or folders of them. A file's name gives its split."""
+    """Reads Newsroom's release files.
+
+    Args:
+        inputs: The files, or folders of them. A file's name gives its split.
+        encoding: The files' text encoding. By default it is detected.
+    """
 
     TITLE = "MULTI-SUM"
     DESCRIPTION = (

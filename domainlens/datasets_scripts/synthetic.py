@@ -26,6 +26,11 @@ class Synthetic(CorpusBuilder):
     Args:
         inputs: Tables, folders or Hub datasets. A table that is not named for a split is `test`.
         documents: How many to make for each split.
+        max_sentences: The longest document.
+        seed: The same seed gives the same corpus.
+        lead_column, labels_column: The data's own names for `lead` and `labels`.
+        label_separator: What stands between two labels in one cell.
+        encoding: The files' text encoding. By default it is detected.
     """
 
     TITLE = "Synthetic documents"

@@ -29,6 +29,7 @@ class Wiki(CorpusBuilder):
         domains: A domains file or its content. English and Chinese have the seven by default.
         depth: How many levels of subcategories to follow.
         cap: The most articles to sample for each domain.
+        seed: The same seed gives the same corpus.
         sql: The tables to take the categories from, in place of the wikitext.
     """
 

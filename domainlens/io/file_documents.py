@@ -47,7 +47,13 @@ def read_document(
     max_characters: int = MAX_CHARACTERS,
     whole_page: bool = False,
 ) -> dict[str, Any]:
-    """Read a text, HTML, PDF, Word, e-mail or captions file, from a path or a URL.
+    """Read a text, HTML, PDF, Word, e-mail or captions file.
+
+    Args:
+        path: A path or a URL.
+        encoding: The file's text encoding. By default it is detected.
+        max_characters: A longer document is refused.
+        whole_page: Keep all of a web page's visible text, and not just its article.
 
     Returns:
         A document for any pipeline: its `text`, and `marks` for its headings, pages and so on.

@@ -14,7 +14,11 @@ Pairs = Iterable[tuple[Collection[str], Collection[str] | None]]
 def label_scores(
     predictions: Iterable[Collection[str]], references: Iterable[Collection[str]]
 ) -> dict[str, Any]:
-    """Score label sets, in percent, over the domains that occur in the references."""
+    """Score label sets, in percent, over the domains that occur in the references.
+
+    Args:
+        predictions, references: A list of labels for each text, in the same order.
+    """
     found: Counter[str] = Counter()
     wanted: Counter[str] = Counter()
     right: Counter[str] = Counter()

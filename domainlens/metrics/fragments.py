@@ -17,7 +17,11 @@ _MARK = regex.compile(r"\.{2,}|--+|\s+|.")
 
 
 def fragment_statistics(text: str, summary: str) -> dict[str, float]:
-    """Measure the runs of tokens that `summary` shares with `text`. An empty summary scores 0.
+    """Measure the runs of tokens that a summary shares with its text.
+
+    Args:
+        text: The whole article.
+        summary: Its summary. An empty one scores 0.
 
     Returns:
         `coverage`, the share of the summary inside such fragments; `density`, the sum of their

@@ -45,7 +45,11 @@ def tokenizer_for(reference: str) -> Tokenizer:
 
 
 def rouge(prediction: str, reference: str) -> dict[str, float]:
-    """F1 in percent. Both texts have one sentence a line."""
+    """The F1 of ROUGE-1, -2 and -Lsum, in percent.
+
+    Args:
+        prediction, reference: Summaries, with one sentence a line.
+    """
     scores = _SCORERS[tokenizer_for(reference)].score(reference, prediction)
     return {name: 100 * scores[name].fmeasure for name in ROUGE_TYPES}
 

@@ -21,6 +21,7 @@ def approximate_randomization(
         outputs_b: The other's, for the same examples in the same order.
         statistic: Scores such an array. Rows keep their places, so it may hold the references.
         trials: How many times to swap each pair of rows at random.
+        seed: The same seed gives the same swaps.
     """
     a, b = np.asarray(outputs_a), np.asarray(outputs_b)
     if a.shape != b.shape or not a.ndim or not len(a):

@@ -26,6 +26,7 @@ class DomainDetectionOutput(ModelOutput):
     """Scores are in [-1, 1], a column for each domain. Above 0 means "belongs".
 
     Attributes:
+        loss: Only if `labels` were given.
         document_scores: [documents, domains].
         sentence_scores: [sentences, domains].
         word_scores: [words, domains], for whole words, if the inputs say which those are.
@@ -64,7 +65,13 @@ class DetNetModel(DetNetPreTrainedModel):
         output_words: bool = True,
         **word_inputs: Tensor,
     ) -> DetNetModelOutput:
-        """A lexical model skips its word level unless `output_words`. `word_inputs` are unused."""
+        """
+        Args:
+            input_ids, sentence_lengths, document_lengths: A packed batch, from the processor.
+            inputs_embeds: [tokens, embedding_size], the word encoder's output if already known.
+            output_words: Without it, a lexical model skips its word level.
+            word_inputs: Not read. They let the processor's whole output be passed.
+        """
         text = PackedText(input_ids, sentence_lengths, document_lengths, inputs_embeds)
         return self.encoder(self.word_encoder, text, output_words)
 
@@ -84,7 +91,11 @@ class DetNetForDomainDetection(DetNetPreTrainedModel):
         return HEADS[self.config.head](self)
 
     def encode_definitions(self, definitions: list[list[list[int]]]) -> Tensor:
-        """U, as [domains, width], from the token ids of each definition's sentences."""
+        """The paper's U, as [domains, width], from the token ids of each definition's sentences.
+
+        Args:
+            definitions: From `DetNetProcessor.definition_ids`.
+        """
         sentences = list(chain(*definitions))
         columns = [*chain(*sentences)], [*map(len, sentences)], [*map(len, definitions)]
         packed = (torch.tensor(values, device=self.device) for values in columns)

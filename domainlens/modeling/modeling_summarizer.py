@@ -43,6 +43,7 @@ class SummarizerModelOutput(ModelOutput):
 class ExtractiveSummarizationOutput(ModelOutput):
     """
     Attributes:
+        loss: Only if `labels` were given.
         logits: [sentences].
         sentence_scores: [sentences], the probability that each belongs in the summary.
         word_probabilities: [tokens, 3], that the summary uses the token at least once, twice and

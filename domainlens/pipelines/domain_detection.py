@@ -28,7 +28,7 @@ class _Request:
 class DomainDetectionPipeline(DocumentPipeline):
     """Tells which domains a document, its sentences and its words belong to.
 
-    Args of a call:
+    Keyword Args:
         level: The finest unit to report: `"document"`, `"sentence"` (the default) or `"word"`.
         domains: A list of names, or a map of names to definitions, in place of the model's own.
             They compete: a label is above 0 and close to the best.

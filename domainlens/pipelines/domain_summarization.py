@@ -48,7 +48,7 @@ class DomainSummarizationPipeline(SummaryPipeline):
     The detector says which sentences belong. Which of them matter is said by the bundled
     summarizer in English, and by DetRank in other languages.
 
-    Args of a call:
+    Keyword Args:
         domain: The domain. With none, this is TextRank.
         domains: A list of names, or a map of names to definitions, that `domain` is one of.
         num_sentences, max_words, max_tokens, ratio: The length; at most one. The default is 100

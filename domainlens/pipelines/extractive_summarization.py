@@ -26,7 +26,7 @@ class _Request:
 class ExtractiveSummarizationPipeline(SummaryPipeline):
     """Summarizes a document, or `{"texts": [...]}` as one, in its own sentences.
 
-    Args of a call:
+    Keyword Args:
         query: A question or a phrase, for a summary of only what bears on it.
         num_sentences, max_words, max_tokens, ratio: The length; at most one. The default is 3
             sentences.

@@ -92,6 +92,11 @@ class SentenceProcessor(ProcessorMixin):
     def __call__(self, text: Any, return_tensors: str = "pt", **options: Any) -> BatchFeature:
         """Prepare one document, or several, as a packed batch.
 
+        Args:
+            text: A document or a list of them, as a pipeline takes.
+            return_tensors: `"pt"` or `"np"`.
+            options: For a detector, `return_words`.
+
         Returns:
             `input_ids` [tokens], `sentence_lengths` [sentences], `document_lengths` [documents],
             and whatever else the model reads.

@@ -21,7 +21,12 @@ class DetNetProcessor(SentenceProcessor):
     def definition_ids(
         self, domains: Mapping[str, str], templates: Sequence[str]
     ) -> list[list[list[int]]]:
-        """What `DetNetForDomainDetection.encode_definitions` takes."""
+        """What `DetNetForDomainDetection.encode_definitions` takes.
+
+        Args:
+            domains: A map from each name to its definition, which may be empty.
+            templates: What stands in for an empty one: the config's `name_templates`.
+        """
         return [
             self.token_ids(definition_sentences(name, definition, templates))
             for name, definition in domains.items()

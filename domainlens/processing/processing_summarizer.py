@@ -24,6 +24,7 @@ class SummarizerProcessor(SentenceProcessor):
     """Prepares documents for a summarizer, and adds `source_ids` [documents].
 
     Args:
+        tokenizer, encoder: As for every processor.
         sources: The model's sources. A document from any other takes the unknown tag, 0.
     """
 

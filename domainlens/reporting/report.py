@@ -33,6 +33,9 @@ _TOPICS = "detnet-topics"
 class Report(dict[str, Any]):
     """A report's JSON, which can also save itself and ask for corrections.
 
+    Args:
+        content, collection: Given by `domainlens.report`, which is the way to make one.
+
     Attributes:
         detector: The pipeline that labelled the texts.
     """

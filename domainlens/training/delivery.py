@@ -15,7 +15,8 @@ class Finding:
     """What a detector makes of one domain, in the text that it was fitted to.
 
     Attributes:
-        share, sentence_share: Of the documents and of the sentences, from 0 to 1.
+        share: The share of the documents that have it as a label, from 0 to 1.
+        sentence_share: The same, of the sentences.
         words: Those that set its sentences apart, best first.
     """
 

@@ -53,6 +53,8 @@ def train_detector(
     Args:
         data: A table file, a folder, a Hub dataset's id, a `Dataset`, a `DataFrame` or dicts.
             A row has `text` or `sentences`, and may have `labels` and `sentence_labels`.
+        output_dir: The folder for the model, which is made if need be.
+        preset: The recipe: a model and its training settings. docs/training.md lists them.
         validation: Labelled rows to measure the model on. By default they are the data's own
             validation split, or else the score is estimated from the labelled training rows.
         domains: Names, a map from name to definition, or a domains file. Labels add to them.
@@ -61,6 +63,11 @@ def train_detector(
         corrections: A review sheet that is filled in, its rows, or several sheets. Its labels
             replace the data's own for those sentences.
         encoder: A Hub encoder or a folder, in place of the preset's. `fast` distils a table of it.
+        text_column, labels_column: The data's own names for `text` and `labels`.
+        label_separator: What stands between two labels in one cell.
+        encoding: The files' text encoding. By default it is detected.
+        resume: Continue the unfinished run in `output_dir`.
+        overwrite: Replace a model or a run in `output_dir`.
         push_to_hub: The id of a Hub repository to upload the model to.
         card: For the model card: `data` (its credits and terms), `license` and `languages`.
         overrides: Any training setting or config field, in place of the preset's. One that only

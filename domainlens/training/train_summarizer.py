@@ -55,9 +55,15 @@ def train_summarizer(
     Args:
         data: A table file, a folder, a Hub dataset's id, a `Dataset`, a `DataFrame` or dicts,
             with `text` or `sentences`, `summary`, and optionally `source`.
+        output_dir: The folder for the model, which is made if need be.
+        preset: The recipe: a model and its training settings. docs/training.md lists them.
         validation: More of the same. By default the data's own validation split or, given 50
             rows, a tenth of them.
         encoder: A Hub encoder or a folder, in place of the preset's.
+        text_column, summary_column, source_column: The data's own names for those columns.
+        encoding: The files' text encoding. By default it is detected.
+        resume: Continue the unfinished run in `output_dir`.
+        overwrite: Replace a model or a run in `output_dir`.
         push_to_hub: The id of a Hub repository to upload the model to.
         card: For the model card: `data` (its credits and terms), `license` and `languages`.
         overrides: Any training setting or config field, in place of the preset's.
