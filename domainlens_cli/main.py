@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 import typer
 
-from . import build, detect, evaluate, label, report, summarize, train
+from . import build, detect, evaluate, label, report, serve, summarize, train
 from .console import notify
 
 app = typer.Typer(
@@ -24,6 +24,7 @@ app = typer.Typer(
 app.command()(detect.detect)
 app.command()(summarize.summarize)
 app.command()(report.report)
+app.command()(serve.app)
 app.command()(label.label)
 app.add_typer(train.app, name="train")
 app.command()(evaluate.evaluate)

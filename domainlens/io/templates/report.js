@@ -90,6 +90,7 @@ document.addEventListener("click", ({ target }) => {
   if (!asked) return;
   [topic.value, group.value, search.value] = [asked.topic, asked.group ?? "", asked.search ?? ""];
   dialog.showModal();
+  element("close").focus();
   find({ text: texts[asked.text], sentence: Number(asked.sentence) });
 });
 for (const control of [topic, group, search]) control.oninput = () => find();

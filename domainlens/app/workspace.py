@@ -1,0 +1,126 @@
+"""One visitor's texts, corrections and report. They are held in memory, and have no address."""
+
+import os
+import shutil
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import domainlens
+
+from ..errors import InputError
+from ..io.columns import Row
+from ..io.corrections import ANSWER, GUESS, NONE, TEXT
+from ..io.file_documents import FileDocument, read_documents
+from ..io.files import Reading
+from ..io.result_rows import LABEL_SEPARATOR
+from ..processing.domains import as_domains
+from ..reporting.report import Report
+
+REVIEW_COLUMNS = [TEXT, GUESS, ANSWER]
+_MOST_FOUND = 200
+
+
+@dataclass
+class Workspace:
+    """
+    Attributes:
+        files: Each upload's bytes, by its name, to be read again if the text column changes.
+        answers: The review's rows that are filled in, by their sentence.
+    """
+
+    files: dict[str, bytes] = field(default_factory=dict)
+    texts: list[Any] = field(default_factory=list)
+    answers: dict[str, Row] = field(default_factory=dict)
+    latest: Report | None = None
+
+    @property
+    def report(self) -> Report:
+        if self.latest is None:
+            raise InputError("Make a report first.")
+        return self.latest
+
+    def take(self, uploads: list[str]) -> None:
+        """Move files out of the folder where all visitors' uploads arrive."""
+        contents = [(Path(upload).name, Path(upload).read_bytes()) for upload in uploads]
+        for upload in uploads:
+            Path(upload).unlink(missing_ok=True)
+        if len(dict(contents)) < len(contents):
+            raise InputError("Two of the files have the same name. Rename one.")
+        self.files = dict(contents)
+
+    def read(self, folder: str, text_column: str) -> list[FileDocument]:
+        """The texts of the uploads, which lie in `folder` while they are read."""
+        for name, content in self.files.items():
+            Path(folder, name).write_bytes(content)
+        paths = [str(Path(folder, name)) for name in self.files]
+        return [_named_alone(one) for one in read_documents(paths, Reading(text_column))]
+
+    def note(self, table: list[list[Any]]) -> None:
+        """Remember what is filled in, so that it outlasts a search and a refit."""
+        for row in (dict(zip(REVIEW_COLUMNS, cells, strict=True)) for cells in table):
+            self.answers.pop(row[TEXT], None)
+            if str(row[ANSWER] or "").strip():
+                self.answers[row[TEXT]] = row
+
+    def fit(
+        self, texts: list[Any], categories: str, table: list[list[Any]], **options: Any
+    ) -> None:
+        """Corrections are kept for as long as the texts are the same."""
+        self.note(table)
+        # The table's rows come first, so that a message about one gives its number there.
+        rows = [dict(zip(REVIEW_COLUMNS, cells, strict=True)) for cells in table]
+        is_same = texts == self.texts
+        corrections = [*rows, *self.answers.values()] if is_same and self.answers else None
+        self.latest = domainlens.report(
+            texts, _domains(categories), corrections=corrections, **options
+        )
+        self.texts, self.answers = texts, self.answers if is_same else {}
+
+    def to_review(self, phrase: str = "") -> list[list[str]]:
+        """The sentences that would teach the most, or else those that hold `phrase`."""
+        if phrase := phrase.strip().casefold():
+            guesses = (
+                (text["text"][one["start"] : one["end"]], LABEL_SEPARATOR.join(one["labels"]))
+                for text in self.report["texts"]
+                for one in text["sentences"]
+            )
+            found = dict(
+                islice((one for one in guesses if phrase in one[0].casefold()), _MOST_FOUND)
+            )
+        else:
+            found = {row[TEXT]: row[GUESS] for row in self.report.review()}
+        rows = (
+            self.answers.get(text, {TEXT: text, GUESS: guess or NONE, ANSWER: ""})
+            for text, guess in found.items()
+        )
+        return [list(row.values()) for row in rows]
+
+    def export(self, name: str) -> bytes:
+        """The report in the format that `name` ends in or, for a `.zip`, its model."""
+        with TemporaryDirectory() as folder:
+            file = Path(folder, name)
+            if file.suffix == ".zip":
+                self.report.detector.save_pretrained(model := file.with_suffix(""))
+                shutil.make_archive(os.fspath(model), "zip", folder, model.name)
+            else:
+                self.report.save(file)
+            return file.read_bytes()
+
+
+def _named_alone(source: FileDocument) -> FileDocument:
+    """Without the server's folder, which is no business of a visitor's."""
+    name = {"file": Path(source.place["file"]).name}
+    row = source.row if "row" in source.place else source.row | name
+    return replace(source, place=source.place | name, row=row)
+
+
+def _domains(categories: str) -> dict[str, str] | None:
+    """From a line for each: a name, and perhaps a colon and a definition."""
+    lines = [line.partition(":") for line in categories.splitlines() if line.strip()]
+    if not lines:
+        return None
+    names = as_domains([name.strip() for name, _, _ in lines])
+    return dict(zip(names, (definition for _, _, definition in lines), strict=True))

@@ -1,0 +1,27 @@
+"""`domainlens app`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from . import options
+
+Host = Annotated[str, Option(help="The address to listen on. Any but loopback needs a password.")]
+Port = Annotated[int, Option(min=0, max=65535, help="The port to listen on.")]
+Password = Annotated[
+    str | None, Option(envvar="DOMAINLENS_PASSWORD", help="What every visitor must give.")
+]
+NoPassword = Annotated[bool, Option("--no-password", help="Let in anybody who can reach the host.")]
+
+
+def app(
+    model: options.Model = None,
+    host: Host = "127.0.0.1",
+    port: Port = 7860,
+    password: Password = None,
+    no_password: NoPassword = False,
+) -> None:
+    """Open a page to work in, with detect and summarize as HTTP endpoints."""
+    from domainlens.app import serve
+
+    serve(model, host, port, password, no_password)
