@@ -2,9 +2,11 @@
 
 import copy
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -19,11 +21,13 @@ from .modeling_base import DomainLensPreTrainedModel
 from .word_encoders import HubEncoder
 
 Model = TypeVar("Model", bound=DomainLensPreTrainedModel)
+Module = TypeVar("Module", bound=nn.Module)
+Tokenise = Callable[[Iterable[str]], list[list[int]]]
 
 _SUPPORTED = ("bert", "roberta", "xlm-roberta")
-# Part of a cached graph's name: raise it whenever `bert_graph` changes.
-_GRAPH_VERSION = 2
-# What a core's cache holds. No sentence is longer.
+# Part of a cached graph's name: raise it whenever the conversion changes.
+_GRAPH_VERSION = 3
+# Tokens in one call: few enough to stay in a core's cache, and no fewer than the longest sentence.
 _TOKENS_PER_BATCH = 256
 
 
@@ -33,19 +37,14 @@ class OnnxRuntime:
     ONNX Runtime's own threads would wait for each other after every operator, and for torch's.
     """
 
-    def __init__(self, encoder: HubEncoder) -> None:
+    def __init__(self, encoder: HubEncoder, graph: Path | bytes) -> None:
         config = encoder.encoder.config
-        if config.model_type not in _SUPPORTED or config.hidden_act != "gelu":
-            raise InputError(
-                f"The onnx backend runs {', '.join(_SUPPORTED)} encoders with GELU, "
-                f"not this {config.model_type}. Use the torch backend."
-            )
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for every shape.
         # Higher levels fuse the layer norms into an operator that is ten times slower.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        self.session = _session(encoder, options)
+        self.session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         self.frame, self.words_of = encoder.frame, encoder.words_of
         # Most of the weights and little of the work, so the graph holds no second copy of them.
         tables: Any = encoder.encoder.embeddings
@@ -71,20 +70,6 @@ class OnnxRuntime:
         return torch.from_numpy(vectors)
 
 
-def _session(encoder: HubEncoder, options: Any) -> Any:
-    """The graph is made once, and again if its file is damaged."""
-    name = f"{encoder.version()}-{encoder.encoder.dtype}-{_GRAPH_VERSION}.onnx"
-    path = cached_assets_path("domainlens", "onnx") / name
-    with suppress(Exception):  # ONNX Runtime's errors have no narrower base.
-        return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-    from .onnx_graph import bert_graph
-
-    graph = bert_graph(encoder.encoder, encoder.config.encoder_layers)
-    with writing_whole(path) as stream:
-        stream.write(graph.SerializeToString())
-    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
-
-
 def _as_array(weights: Tensor) -> np.ndarray:
     return weights.detach().float().cpu().numpy()
 
@@ -97,15 +82,41 @@ def _even_batches(lengths: np.ndarray) -> Iterator[np.ndarray]:
         yield from np.array_split(tokens, math.ceil(tokens.size / _TOKENS_PER_BATCH))
 
 
-def with_onnx_encoder(model: Model) -> Model:
+def with_onnx_encoder(model: Model, tokenise: Tokenise) -> Model:
     """A copy of `model` that shares its encoder's weights. Other word encoders need no tuning."""
     encoder = model.get_word_encoder()
     if not isinstance(encoder, HubEncoder):
         return model
-    runtime = OnnxRuntime(encoder)
+    runtime = load_runtime(encoder, tokenise)
+    model = _twin(model, encoder)
+    cast(HubEncoder, model.get_word_encoder()).runtime = runtime
+    return model
+
+
+def load_runtime(encoder: HubEncoder, tokenise: Tokenise) -> OnnxRuntime:
+    """The graph is made and checked once, and again if its file is damaged."""
+    config = encoder.encoder.config
+    if config.model_type not in _SUPPORTED or config.hidden_act != "gelu":
+        raise InputError(
+            f"The onnx backend runs {', '.join(_SUPPORTED)} encoders with GELU, "
+            f"not this {config.model_type}. Use the torch backend."
+        )
+    name = f"{encoder.version()}-{encoder.encoder.dtype}-{_GRAPH_VERSION}.onnx"
+    path = cached_assets_path("domainlens", "onnx") / name
+    with suppress(Exception):  # ONNX Runtime's errors have no narrower base.
+        return OnnxRuntime(encoder, path)
+    from .onnx_conversion import faithful_graph
+
+    reference = _twin(encoder, encoder).to("cpu", torch.float32).eval()
+    graph = faithful_graph(reference, tokenise, partial(OnnxRuntime, reference))
+    with writing_whole(path) as stream:
+        stream.write(graph)
+    return OnnxRuntime(encoder, path)
+
+
+def _twin(module: Module, encoder: HubEncoder) -> Module:
+    """A copy of `encoder`, or of a model that holds it, with no runtime."""
     encoder.forget_tokens()
     # New parameters over the same memory, so that moving the copy leaves the original in place.
     shared = {id(p): nn.Parameter(p.data, p.requires_grad) for p in encoder.encoder.parameters()}
-    model = copy.deepcopy(model, shared | {id(encoder.runtime): None})
-    cast(HubEncoder, model.get_word_encoder()).runtime = runtime
-    return model
+    return copy.deepcopy(module, shared | {id(encoder.runtime): None})

@@ -73,14 +73,14 @@ class DocumentPipeline(Pipeline):
                 f"but this model is a {type(model).__name__}."
             )
         check_choice("backend", backend, ("torch", "onnx"))
+        processor = processor or _carried_processor(model)
         if backend == "onnx":
             require_extra("onnx", "onnx", "onnxruntime")
             from ..modeling.onnx_runtime import with_onnx_encoder
 
-            model = with_onnx_encoder(model)
+            model = with_onnx_encoder(model, processor.token_ids)
         for loading_option in ("local_files_only", "tokenizer"):
             kwargs.pop(loading_option, None)
-        processor = processor or _carried_processor(model)
         super().__init__(model.eval(), processor=processor, task=task, **kwargs)
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], ...]:

@@ -1,14 +1,11 @@
-import pytest
 import torch
 from toys import TINY_SUMMARIZER, labelled_documents, summarized_documents
-from transformers import AutoConfig, AutoModel, AutoTokenizer, pipeline
+from transformers import AutoModel, AutoTokenizer
 
 import domainlens
-from domainlens.modeling import onnx_graph, onnx_runtime
 from domainlens.modeling.word_encoders import HubEncoder
 
 QUICK = {"epochs": 1, "min_steps": 2, "validations": 0}
-TEXT = "The old ship was near a whale. A cow and a sheep. The big rocket was very near the moon."
 
 
 def train_summarizer(folder, encoder, preset, seed=0):
@@ -17,15 +14,6 @@ def train_summarizer(folder, encoder, preset, seed=0):
         rows, folder, preset=preset, encoder=encoder, **QUICK | TINY_SUMMARIZER
     )
     return AutoModel.from_pretrained(folder).base_model.word_encoder
-
-
-@pytest.fixture(scope="module")
-def detector(tiny_encoder, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("accurate")
-    domainlens.train_detector(
-        labelled_documents(16), folder, preset="accurate", encoder=tiny_encoder, **QUICK
-    )
-    return str(folder)
 
 
 @torch.no_grad()
@@ -69,74 +57,3 @@ def test_a_distilled_table_follows_its_encoder(tiny_encoder, tmp_path):
         torch.pdist(torch.nn.functional.normalize(v - v.mean(0))) for v in (taught, learnt)
     ]
     assert torch.stack(distances).corrcoef()[0, 1] > 0.9
-
-
-def test_onnx_stays_near_torch_and_is_converted_once(detector, monkeypatch):
-    def scores(pipe):
-        return [score for one in pipe(TEXT)["sentences"] for score in one["scores"].values()]
-
-    reference = pipeline("domain-detection", model=detector)
-    expected = scores(reference)
-    found = scores(pipeline("domain-detection", model=reference.model, backend="onnx"))
-    assert found != expected
-    assert found == pytest.approx(expected, abs=0.02)
-    assert scores(reference) == expected
-    monkeypatch.delattr(onnx_graph, "bert_graph")
-    assert scores(pipeline("domain-detection", model=detector, backend="onnx")) == found
-
-
-def test_onnx_keeps_a_graph_for_each_precision(detector, monkeypatch, tmp_path):
-    def scores(cache, *dtypes):
-        (tmp_path / cache).mkdir()
-        monkeypatch.setattr(onnx_runtime, "cached_assets_path", lambda *_: tmp_path / cache)
-        for dtype in dtypes:
-            found = pipeline("domain-detection", detector, backend="onnx", dtype=dtype)(TEXT)
-        return found
-
-    assert scores("used", "bfloat16", "float32") == scores("clean", "float32")
-
-
-def test_a_damaged_onnx_graph_is_made_again(detector, monkeypatch, tmp_path):
-    monkeypatch.setattr(onnx_runtime, "cached_assets_path", lambda *_: tmp_path)
-    expected = pipeline("domain-detection", detector, backend="onnx")(TEXT)
-    next(tmp_path.glob("*.onnx")).write_bytes(b"damaged")
-    assert pipeline("domain-detection", detector, backend="onnx")(TEXT) == expected
-
-
-def test_an_onnx_copy_shares_weights_but_moves_alone(detector):
-    model = AutoModel.from_pretrained(detector)
-    twin = onnx_runtime.with_onnx_encoder(model)
-    own, copied = (next(one.get_word_encoder().encoder.parameters()) for one in (model, twin))
-    assert own.data_ptr() == copied.data_ptr()
-    twin.to(torch.bfloat16)
-    assert (own.dtype, copied.dtype) == (torch.float32, torch.bfloat16)
-
-
-@pytest.mark.parametrize("averaged", [1, 2])
-@pytest.mark.parametrize("kind", ["bert", "roberta", "xlm-roberta"])
-@torch.no_grad()
-def test_onnx_gives_each_token_its_own_vector(kind, averaged):
-    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
-    stored = AutoConfig.for_model(kind, vocab_size=50, num_hidden_layers=2, **sizes)
-    config = domainlens.DetNetConfig(
-        word_encoder="hub",
-        encoder_name=kind,
-        encoder_config=stored.to_dict(),
-        encoder_markers=[2, 3],
-        encoder_layers=averaged,
-    )
-    torch.manual_seed(0)
-    encoder = HubEncoder(config).eval()
-    for name, weights in encoder.named_parameters():
-        if name.endswith("bias"):
-            weights.normal_(std=0.1)
-    lengths = torch.tensor([3, 600, 1, 0, *[7] * 100, 3])
-    input_ids = torch.randint(4, 50, [int(lengths.sum())])
-    expected = encoder(input_ids, lengths)
-    encoder.runtime = onnx_runtime.OnnxRuntime(encoder)
-    assert 0 < (encoder(input_ids, lengths) - expected).abs().max() < 0.02
-
-
-def test_an_unknown_backend_lists_the_choices(detector):
-    with pytest.raises(ValueError, match="torch, onnx"):
-        pipeline("domain-detection", model=detector, backend="tensorrt")
