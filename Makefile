@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 TESTS ?= -m "not slow"
 REVIEW := We came by train. The risotto was delicious, but our waiter was rude. It cost far too much.
 
-.PHONY: demo docs test
+.PHONY: demo docs test test-lowest
 
 demo: $(VENV)/.installed
 	$(BIN)/domainlens train detector examples/cafe.csv --domains examples/aspects.yaml \
@@ -24,6 +24,9 @@ test: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest $(TESTS)
+
+test-lowest: $(VENV)/.installed-dev
+	.ci/lowest $(BIN)/uv
 
 $(VENV)/.installed: setup.py
 	$(PYTHON) -m venv $(VENV)

@@ -36,6 +36,7 @@ EXTRAS["dev"] = [
     "rouge-score",
     "ruff~=0.17.8",
     "types-PyYAML",
+    "uv",
 ]
 
 setup(

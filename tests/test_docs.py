@@ -18,6 +18,7 @@ BLOCK = re.compile(r"^```(python|bash|yaml)\n(.*?)^```", re.MULTILINE | re.DOTAL
         "docs/usage.md",
         "docs/inputs.md",
         "docs/summaries.md",
+        pytest.param("docs/libraries.md", marks=pytest.mark.slow),
         pytest.param("docs/reports.md", marks=pytest.mark.slow),
         pytest.param("docs/own-domains.md", marks=pytest.mark.slow),
     ],
@@ -39,7 +40,7 @@ def test_a_pages_examples_run(page, command):
 
 
 @pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name
+    "page", sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]), ids=lambda p: p.name
 )
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!http)([^)#]*)(?:#([^)]+))?\)", page.read_text(encoding="utf-8"))

@@ -70,6 +70,21 @@ def test_a_resumed_run_ends_as_an_unbroken_one(
     assert not (tmp_path / "checkpoints").exists()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the mapped files from /proc")
+def test_no_checkpoint_is_mapped_when_it_is_deleted(tmp_path, monkeypatch):
+    """Windows and NFS would refuse."""
+    train_until(monkeypatch, loop.TrainingLoop, "_step", 6, tmp_path)
+    discard, mapped = output_folder._discard, []
+
+    def watched(checkpoint):
+        mapped.append(str(checkpoint) in Path("/proc/self/maps").read_text())
+        discard(checkpoint)
+
+    monkeypatch.setattr(output_folder, "_discard", watched)
+    train_detector(ROWS, tmp_path, resume=True, **OPTIONS)
+    assert set(mapped) == {False}
+
+
 def test_an_unfinished_run_predicts_and_is_protected(tmp_path, monkeypatch):
     train_until(monkeypatch, loop.TrainingLoop, "_step", 6, tmp_path)
     detect = pipeline("domain-detection", model=tmp_path / "checkpoints" / "step-4")
