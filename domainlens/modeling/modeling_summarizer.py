@@ -92,16 +92,17 @@ class SummarizerModel(SummarizerPreTrainedModel):
         window_lengths = windows(document_lengths, self.config.window_size)
         if self.is_cnn:
             sentences = self.sentence_encoder(words, sentence_lengths)
-            places = positions(window_lengths)
         else:
             terms = terms or Terms(input_ids, sentence_lengths, document_lengths)
             sentences = self.sentence_encoder(words, terms, sentence_lengths, document_lengths)
-            places = positions(document_lengths).clamp(max=_LAST_POSITION)
         if self.config.tag_size:  # Eq. 2
             if source_ids is None:
                 source_ids = torch.full_like(document_lengths, UNKNOWN_TAG)
             tags = self.tags(source_ids)[group_ids(document_lengths)]
             sentences = torch.cat([sentences, tags], dim=1)
+        places = positions(document_lengths).clamp(max=_LAST_POSITION)
+        if self.is_cnn and self.config.restarts_positions:
+            places = positions(window_lengths)
         states = self.projection(sentences)
         states = states + sinusoids(places, self.config.hidden_size).to(states.dtype)
         return SummarizerModelOutput(
