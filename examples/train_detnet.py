@@ -1,6 +1,12 @@
-"""Train a detector on Wiki-en. With a bundled preset, this rebuilds that bundled checkpoint.
+"""Train a detector on Wiki-en, by the recipe of the bundled one with that preset.
 
 python examples/train_detnet.py --data DIR --preset fast --output runs/detnet-fast
+
+DIR/wiki-en holds three files: train.jsonl.gz and validation.jsonl.gz, with `text` and `labels`, and
+validation-sentences.jsonl.gz, with `sentences` and `sentence_labels`.
+
+The bundled detectors learnt from 7,955 articles that this repository does not ship, and that
+`domainlens build` does not recreate. Other articles give another model, with other scores.
 """
 
 import argparse
