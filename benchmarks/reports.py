@@ -17,28 +17,35 @@ import domainlens
 from domainlens.io.corrections import sentence_key
 
 Row = dict[str, Any]
+Labels = list[list[str]]
 
 CORRECTIONS, DRAWS = 200, 5
-COLUMNS = ("order", "F1", "with the sheet", "with random")
+COLUMNS = ("order", "order after the sheet", "F1", "F1 after the sheet", "F1 after random ones")
 
 
-def order_agreement(texts: list[Row], names: list[str]) -> float:
-    found = domainlens.report(unlabelled(texts), names)["domains"]
-    true = Counter(name for row in texts for name in chain(*row["sentence_labels"]))
-    return float(spearmanr([found[n]["sentences"] for n in names], [true[n] for n in names])[0])
+def true_labels(texts: list[Row]) -> Labels:
+    return [labels for row in texts for labels in row["sentence_labels"]]
 
 
-def corrected_f1(train: list[Row], test: list[Row], names: list[str], asked: list[str]) -> float:
-    """The true labels stand in for the person who fills in the sheet."""
-    pairs = (zip(row["sentences"], row["sentence_labels"], strict=True) for row in train)
-    truth = dict(chain(*pairs))
+def order_agreement(found: Labels, true: Labels, names: list[str]) -> float:
+    counts = (Counter(chain(*labels)) for labels in (found, true))
+    return float(spearmanr(*([count[name] for name in names] for count in counts))[0])
+
+
+def sentence_labels(results: list[Row]) -> Labels:
+    return [sentence["labels"] for result in results for sentence in result["sentences"]]
+
+
+def after_correcting(
+    asked: list[str], train: list[Row], test: list[Row], names: list[str]
+) -> Labels:
+    """The labels of `test`. The true ones of `train` stand in for whoever fills in the sheet."""
+    truth = dict(zip(chain(*(row["sentences"] for row in train)), true_labels(train), strict=True))
     sheet = [{"text": sentence, "correct": truth[sentence]} for sentence in asked]
     with tempfile.TemporaryDirectory() as folder:
         options = {"domains": names, "corrections": sheet or None, "validations": 0}
         domainlens.train_detector(unlabelled(train), folder, **options)
-        results = detector(folder)(unlabelled(test))
-    found = [sentence["labels"] for result in results for sentence in result["sentences"]]
-    return macro_f1(found, [labels for row in test for labels in row["sentence_labels"]])
+        return sentence_labels(detector(folder)(unlabelled(test)))
 
 
 def measure(data: Path, name: str, split: str) -> list[float]:
@@ -52,11 +59,17 @@ def measure(data: Path, name: str, split: str) -> list[float]:
     # Of sentences with the same words, a sheet has only one.
     distinct = list({sentence_key(one): one for row in train for one in row["sentences"]}.values())
     draws = [random.Random(seed).sample(distinct, CORRECTIONS) for seed in range(DRAWS)]
+    report, true = domainlens.report(unlabelled(reported), names), true_labels(test)
+    before, after, *by_chance = (
+        after_correcting(asked, train, test, names)
+        for asked in ([], [row["text"] for row in sheet], *draws)
+    )
     return [
-        order_agreement(reported, names),
-        corrected_f1(train, test, names, []),
-        corrected_f1(train, test, names, [row["text"] for row in sheet]),
-        fmean(corrected_f1(train, test, names, asked) for asked in draws),
+        order_agreement(sentence_labels(report["texts"]), true_labels(reported), names),
+        order_agreement(after, true, names),
+        macro_f1(before, true),
+        macro_f1(after, true),
+        fmean(macro_f1(found, true) for found in by_chance),
     ]
 
 
