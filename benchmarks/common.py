@@ -60,12 +60,6 @@ def seconds(work):
     return time.perf_counter() - start
 
 
-def in_turns(works, rounds):
-    """Each work's seconds in each round. Taking turns, they share the machine's slow spells."""
-    times = np.array([[seconds(work) for work in works.values()] for _ in range(rounds)])
-    return dict(zip(works, times.T, strict=True))
-
-
 def spread(ratios):
     return f"{np.median(ratios):.2f} ({ratios.min():.2f} to {ratios.max():.2f})"
 

@@ -1,20 +1,31 @@
-"""Documents a second, from raw text to results, beside what one would use instead. Run it idle."""
+"""Speed from raw text to results, beside what one would use instead. Run it on an idle machine."""
 
+import json
+import os
 import re
-import statistics
 import subprocess
 import sys
-import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
+import numpy as np
 import torch
-from common import detector, in_turns, minilm, parser, print_row, rows, spread
+from common import minilm, parser, print_row, rows, seconds, spread
 from sumy.parsers.plaintext import PlaintextParser
 from sumy.summarizers.lex_rank import LexRankSummarizer
 
-from domainlens.pipelines.loading import load_pipeline
+import domainlens
 from domainlens.processing.document import as_document
+
+ROOT = Path(__file__).resolve().parents[1]
+# Neither the sample's size nor the teacher's quality changes how fast a model runs.
+TEACHING_DOCUMENTS = 24
+
+# Does its work once, and gives the characters that it read a second.
+Trial = Callable[[], float]
 
 
 class SumyTokenizer:
@@ -23,73 +34,113 @@ class SumyTokenizer:
     language = "english"
     to_words = staticmethod(re.compile(r"\w+").findall)
 
-    def to_sentences(self, paragraph):
+    def to_sentences(self, paragraph: str) -> list[str]:
         return as_document(paragraph).sentences
 
 
-def lexrank(texts):
+def lexrank(texts: list[str]) -> list[Any]:
     rank = LexRankSummarizer()
     return [rank(PlaintextParser.from_string(text, SumyTokenizer()).document, 3) for text in texts]
 
 
-def cold(work, processor=None):
-    """A repeat must not profit from having met the same words before."""
-
-    def run(texts):
-        (processor or work.processor)._cache.clear()
-        return work(texts)
-
-    return run
+def sentence_transformers(texts: list[str]) -> Any:
+    return minilm().encode([sentence for text in texts for sentence in as_document(text).sentences])
 
 
-def compare(texts, rounds, systems):
-    """Each system's median rate, and how many times as fast it is as the first."""
-    for work in systems.values():
-        work(texts[:8])
-    times = in_turns({name: partial(work, texts) for name, work in systems.items()}, rounds)
-    first = next(iter(times.values()))
-    for name, taken in times.items():
-        ratio = "" if taken is first else spread(first / taken)
-        print_row(name, len(texts) / statistics.median(taken), ratio)
+def rate(work: Callable[[list[str]], Any], texts: list[str]) -> float:
+    work(["A first call is slow."])
+    return sum(map(len, texts)) / seconds(partial(work, texts))
 
 
-def command(*arguments):
-    return partial(subprocess.run, [sys.executable, *arguments], check=True, capture_output=True)
+def ours(model: str | Path, texts: list[str], **options: Any) -> Trial:
+    """A new pipeline each time, so that no round profits from the words of the one before."""
+    return lambda: rate(domainlens.pipeline(model=model, device="cpu", **options), texts)
 
 
-options = parser(__doc__)
-options.add_argument("--every", type=int, default=1, help="give the encoders every n-th document")
-options.add_argument("--rounds", type=int, default=5)
-arguments = options.parse_args()
-news, rounds = [row["text"] for row in rows(arguments.data, "news-en/test")], arguments.rounds
-characters = statistics.fmean(map(len, news))
-print(f"{torch.get_num_threads()} threads, {characters:.0f} characters a document")
-print_row("system", "documents a second", "times as fast as the first: median (range)")
+def compare(trials: dict[str, Trial], rounds: int) -> None:
+    """Taking turns, the systems share the machine's slow spells. The first is the baseline."""
+    rates = np.array([[trial() for trial in trials.values()] for _ in range(rounds)]).T
+    for place, (name, own) in enumerate(zip(trials, rates, strict=True)):
+        print_row(name, f"{np.median(own) / 1000:,.0f}", spread(own / rates[0]) if place else "")
 
-fast = detector("detnet-fast")
-floor = cold(partial(fast.processor, return_words=False), fast.processor)
-compare(news, rounds, {"detnet-fast": cold(fast), "splitting and tokenising": floor})
 
-split = {text: as_document(text).sentences for text in news}
-encoders = {
-    "sentence-transformers": lambda texts: minilm().encode([s for t in texts for s in split[t]]),
-    "detnet-fast": cold(fast),
-    "detnet-accurate": cold(detector("detnet-accurate")),
-    "detnet-accurate, onnx": cold(detector("detnet-accurate", backend="onnx")),
-}
-compare(news[:: arguments.every], rounds, encoders)
+def against_release(released: Path, texts: list[str], rounds: int) -> None:
+    def start(checkout: Path) -> subprocess.Popen[str]:
+        return subprocess.Popen(
+            [sys.executable, ROOT / "benchmarks" / "stopwatch.py"],
+            env=os.environ | {"PYTHONPATH": str(checkout), "HF_HUB_DISABLE_PROGRESS_BARS": "1"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            preexec_fn=lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]),
+        )
 
-summarize = cold(load_pipeline("extractive-summarization", "summarizer-fast"))
-compare(news, rounds, {"sumy's LexRank": lexrank, "summarizer-fast": summarize})
-publications = [row["text"] for row in rows(arguments.data, "publications/test")]
-compare(publications, rounds, {"summarizer-fast, publications/test": summarize})
+    def ask(process: Any, level: str) -> float:
+        print(json.dumps([level, texts]), file=process.stdin, flush=True)
+        return sum(map(len, texts)) / float(process.stdout.readline())
 
-with tempfile.TemporaryDirectory() as folder:
-    (note := Path(folder, "note.txt")).write_text(news[0], encoding="utf-8")
-    commands = {
-        "domainlens --help": command("-m", "domainlens_cli", "--help"),
-        "domainlens detect note.txt": command("-m", "domainlens_cli", "detect", note),
-        "importing transformers alone": command("-c", "from transformers import pipeline"),
+    with start(released) as old, start(ROOT) as new:
+        for level in ("document", "sentence"):
+            trials = {
+                f"the release, one core, by {level}": partial(ask, old, level),
+                f"detnet-fast, one core, by {level}": partial(ask, new, level),
+            }
+            compare(trials, rounds)
+
+
+def against_teacher(sample: list[str], news: list[str], few: list[str], rounds: int) -> None:
+    train = partial(
+        domainlens.train_detector,
+        [{"text": text} for text in sample],
+        domains=ROOT / "examples" / "topics.yaml",
+    )
+    with TemporaryDirectory() as folder:
+        train(teacher := Path(folder, "teacher"), preset="accurate")
+        train(pupil := Path(folder, "pupil"), teacher="accurate")
+        compare({"the teacher": ours(teacher, few), "its pupil": ours(pupil, news)}, rounds)
+
+
+def command_times(text: str, rounds: int) -> None:
+    for arguments in (["--help"], ["detect", "-"]):
+        command = [sys.executable, "-m", "domainlens_cli", *arguments]
+        run = partial(subprocess.run, command, input=text.encode(), check=True, capture_output=True)
+        taken = np.array([seconds(run) for _ in range(rounds)])
+        print(f"domainlens {' '.join(arguments)} takes {spread(taken)} s.")
+
+
+def main() -> None:
+    options = parser(__doc__)
+    options.add_argument("--released", type=Path, help="a checkout of an earlier commit to compare")
+    options.add_argument("--every", type=int, default=30, help="encoders read every n-th document")
+    options.add_argument("--rounds", type=int, default=3)
+    arguments = options.parse_args()
+    if arguments.released and not (arguments.released / "domainlens").is_dir():
+        options.error(f"{arguments.released} is no checkout of domainlens.")
+    news, sample, publications = (
+        [row["text"] for row in rows(arguments.data, name)]
+        for name in ("news-en/test", "news-en/validation", "publications/test")
+    )
+    few, rounds = news[:: arguments.every], arguments.rounds
+    print(f"{torch.get_num_threads()} threads.")
+    print_row("system", "thousand characters a second", "times its baseline: median (range)")
+
+    if arguments.released:
+        against_release(arguments.released.resolve(), publications, rounds)
+    encoders = {
+        "sentence-transformers": partial(rate, sentence_transformers, few),
+        "detnet-fast": ours("detnet-fast", news),
+        "detnet-accurate": ours("detnet-accurate", few),
+        "detnet-accurate, onnx": ours("detnet-accurate", few, backend="onnx"),
     }
-    for name, taken in in_turns(commands, rounds).items():
-        print_row(f"{name}, seconds", spread(taken), "")
+    compare(encoders, rounds)
+    against_teacher(sample[:: len(sample) // TEACHING_DOCUMENTS], news, few, rounds)
+    summarizers = {
+        "sumy's LexRank": partial(rate, lexrank, few),
+        "summarizer-fast": ours("summarizer-fast", news),
+    }
+    compare(summarizers, rounds)
+    command_times(news[0], rounds)
+
+
+if __name__ == "__main__":
+    main()

@@ -13,10 +13,10 @@ from transformers import AutoConfig, AutoModel, PreTrainedModel
 from ...configuration.configuration_base import DomainLensConfig
 from ...errors import encoder_errors
 from ..packing import chunks, group_mean, map_padded, windows
+from ..token_table import TokenTable
 
 # With its two markers, the 256 tokens that sentence encoders are trained to read.
 LONGEST_SENTENCE = 254
-_LONE_TOKENS_AT_A_TIME = 128
 
 
 class HubEncoder(nn.Module):
@@ -34,7 +34,7 @@ class HubEncoder(nn.Module):
     def __init__(self, config: DomainLensConfig) -> None:
         super().__init__()
         self.config = config
-        self._lexicon: tuple[Tensor, Tensor] | None = None
+        self._lexicon: TokenTable | None = None
         self.runtime: Callable[[Tensor, Tensor], Tensor] | None = None
         if config.encoder_config is not None:
             stored = AutoConfig.for_model(**config.encoder_config)
@@ -90,22 +90,12 @@ class HubEncoder(nn.Module):
         ]
         return torch.cat([group_mean(self(ids, lengths), lengths) for ids, lengths in parts])
 
-    @torch.inference_mode(False)
-    @torch.no_grad()
     def alone(self, input_ids: Tensor) -> Tensor:
         """The vector of each token as a sentence by itself, encoded the first time it is seen."""
         if self._lexicon is None:
-            size = self.config.vocab_size
-            vectors = torch.empty(size, self.config.embedding_size, device=input_ids.device)
-            self._lexicon = vectors, torch.zeros(size, dtype=torch.bool, device=input_ids.device)
-        vectors, known = self._lexicon
-        new = input_ids[~known[input_ids]]
-        for start in range(0, len(new), _LONE_TOKENS_AT_A_TIME):
-            ids = new[start : start + _LONE_TOKENS_AT_A_TIME]
-            # Always one shape, so that rounding does not depend on when a token was first seen.
-            padded = functional.pad(ids, (0, _LONE_TOKENS_AT_A_TIME - len(ids)))
-            vectors[ids] = self(padded, torch.ones_like(padded))[: len(ids)].float()
-            known[ids] = True
+            shape = self.config.vocab_size, self.config.embedding_size
+            self._lexicon = TokenTable(*shape, input_ids.device)
+        vectors = self._lexicon.covering(input_ids, lambda ids: self(ids, torch.ones_like(ids)))
         return vectors[input_ids].to(self.encoder.dtype)
 
     def _encode(self, input_ids: Tensor, mask: Tensor) -> Tensor:
