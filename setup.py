@@ -2,15 +2,16 @@ from pathlib import Path
 
 from setuptools import find_packages, setup
 
+DATASETS = "datasets>=4.6,<6"
 LABEL = ["datatrove>=0.10.1,<0.11", "filelock>=3.13", "orjson>=3.9,<4", "threadpoolctl>=3.1,<4"]
 DOCUMENTS = ["lxml>=6,<7", "openpyxl>=3.1,<4", "pypdfium2>=5,<6", "trafilatura>=2,<3"]
 EXTRAS = {
     "app": [*DOCUMENTS, "gradio>=6.34,<7"],
-    "corpora": ["datasets>=4,<6", "evaluate>=0.4.6,<0.5", "tqdm>=4.66", "wikitextparser>=3,<4"],
+    "corpora": [DATASETS, "evaluate>=0.4.6,<0.5", "tqdm>=4.66.3", "wikitextparser>=3,<4"],
     "documents": DOCUMENTS,
     "experiments": [
         "accelerate>=1.10,<2",
-        "datasets>=4,<6",
+        DATASETS,
         "matplotlib>=3.8,<4",
         "scikit-learn>=1.6,<2",
         "tomotopy>=0.13,<1",
@@ -19,9 +20,9 @@ EXTRAS = {
     "onnx": ["onnx>=1.19,<2", "onnxruntime>=1.24,<2"],
     # corpus/on_ray.py patches Ray's internals. Read Ray's source again before allowing a later one.
     "ray": [*LABEL, "ray>=2.61,<2.62"],
-    "s3": ["s3fs>=2025.10"],
+    "s3": ["s3fs>=2026.1"],
     "sklearn": ["scikit-learn>=1.6,<2"],
-    "train": ["accelerate>=1.10,<2", "datasets>=4,<6"],
+    "train": ["accelerate>=1.10,<2", DATASETS],
 }
 EXTRAS["all"] = sorted({package for extra in EXTRAS.values() for package in extra})
 EXTRAS["dev"] = [
@@ -52,13 +53,13 @@ setup(
     install_requires=[
         "backports.zstd>=1; python_version < '3.14'",
         "chardet>=7.8,<8",
-        "fsspec[http]>=2025.10",
-        "jinja2>=3.1,<4",
+        "fsspec[http]>=2026.1",
+        "jinja2>=3.1.5,<4",
         "numpy>=1.26,<3",
         "opencc>=1.1.9,<2",
         "pyarrow>=15",
         "pyyaml>=6,<7",
-        "regex>=2024.4",
+        "regex>=2025.10.22",
         "rich>=13",
         "rjieba>=0.2,<0.3",
         "rouge-score-rs>=0.2.1,<0.3",

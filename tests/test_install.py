@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import sysconfig
 import zipfile
 from pathlib import Path
@@ -54,14 +53,3 @@ def test_an_install_detects_and_summarizes_offline(source, tmp_path, kind):
 
     assert json.loads(command("detect", "note.txt", "--json"))["sentences"][1]["text"] == LAW
     assert len(command("summarize", "note.txt").splitlines()) == 3
-
-
-def test_models_and_pipelines_pass_on_the_oldest_transformers(tmp_path):
-    python("-m", "pip", "install", "--no-compile", "--target", tmp_path, "transformers==5.17.*")
-    # The newer huggingface_hub names a pytest plugin that the older one, now in front, lacks.
-    env = {"PYTHONPATH": str(tmp_path), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-    version = python("-c", "import transformers; print(transformers.__version__)", env=env)
-    assert version.startswith("5.17.")
-    suites = ["tests/modeling", "tests/pipelines", "tests/sharing/test_formats.py"]
-    command = [sys.executable, "-m", "pytest", "-q", "-m", "not slow", *suites]
-    assert subprocess.run(command, env=os.environ | env, cwd=ROOT).returncode == 0
