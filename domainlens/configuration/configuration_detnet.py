@@ -173,6 +173,10 @@ class DetNetConfig(DomainLensConfig):
         if self.lexical and not (self.has_pretrained_words and self.encoder_frozen):
             raise ValueError("lexical=True needs a static table or a frozen encoder.")
 
+    def validate_templates(self) -> None:
+        if not self.name_templates:
+            raise ValueError('name_templates needs at least one, such as "This is about {}.".')
+
 
 def _numbered(id2label: dict[Any, str]) -> dict[int, str]:
     """JSON has only strings for keys."""

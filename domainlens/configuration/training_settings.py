@@ -88,6 +88,8 @@ class TrainingSettings:
                 raise InputError(f"{name} must be between 0 and 1, not {getattr(self, name)}.")
         if self.seed < 0 or self.learning_rate <= 0:
             raise InputError("seed must be at least 0, and learning_rate above 0.")
+        if isinstance(self.trackers, str):
+            raise InputError(f"trackers must be a list, such as [{self.trackers!r}].")
         if self.objective == "meta" and self.meta_gamma is None:
             raise InputError("The objective meta needs a meta_gamma.")
         if self.mixed_precision is not None:

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, require_extra
+from ..processing.document import members_of, text_of
 from .addresses import is_url
-from .columns import Row, find_column, missing_column
+from .columns import Row, as_text, find_column, missing_column
 from .files import Source, check_exists, file_type
 from .folders import find_files
 from .formats import parquet
@@ -21,7 +22,8 @@ class Rows:
     """Rows that can be read any number of times, under the names that the task knows.
 
     Args:
-        data: A table file, a folder, a Hub dataset's id, a `Dataset`, a `DataFrame` or dicts.
+        data: A table file, a folder, a Hub dataset's id, a `Dataset`, a `DataFrame`, dicts or
+            bare texts.
         columns: For each field, the column that holds it.
         required: Groups of fields. The data must hold one of each group.
         split: The split to read, of data that has splits.
@@ -54,7 +56,7 @@ class Rows:
         for part in self.parts:
             for row in self._read(part):
                 if not isinstance(row, Mapping):
-                    raise InputError(f"{self.name} must hold dicts, not {type(row).__name__}.")
+                    row = {self.columns[self.required[0][0]]: as_text(text_of(row), self.name)}
                 seen |= dict.fromkeys(map(str, row))
                 found = {field: find_column(row, name) for field, name in self.columns.items()}
                 yield {field: row[column] for field, column in found.items() if column}
@@ -64,9 +66,13 @@ class Rows:
             if error := self.missing(group):
                 raise error
 
+    def has(self, column: str) -> bool:
+        """Whether any row read so far has it."""
+        return find_column(self._seen, column) is not None
+
     def missing(self, group: tuple[str, ...]) -> InputError | None:
         """The error for having none of a group of fields, in the rows read so far."""
-        if any(find_column(self._seen, self.columns[field]) for field in group):
+        if any(self.has(self.columns[field]) for field in group):
             return None
         return missing_column(self.name, self.columns[group[0]], self._seen, f"--{group[0]}-column")
 
@@ -95,9 +101,9 @@ def open_splits(data: Any) -> dict[str, list[Any]]:
         if all(hasattr(split, "features") for split in data.values()):
             return {str(name): [split] for name, split in data.items()}
         data = [dict(zip(data, row, strict=True)) for row in zip(*data.values(), strict=True)]
-    elif hasattr(data, "iloc"):
-        data = data.to_dict("records")
-    return {"train": [list(data) if isinstance(data, Iterator) else data]}
+    elif not isinstance(data, Iterable) and not hasattr(data, "__getitem__"):
+        raise InputError(f"Data must be a file, a folder, a dataset or rows, not {data!r}.")
+    return {"train": [list(data) if isinstance(data, Iterator) else members_of(data)]}
 
 
 def _folder_splits(folder: Path) -> dict[str, list[Any]]:

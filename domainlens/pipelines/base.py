@@ -21,6 +21,7 @@ from ..processing.document import (
     as_document,
     check_count,
     is_single_document,
+    members_of,
 )
 from ..processing.language import is_foreign, language_code
 from ..sharing import hub
@@ -118,9 +119,7 @@ class DocumentPipeline(Pipeline):
             return next(self._results([inputs], request, size, size, limit, language))
         if isinstance(inputs, Iterator):
             return self._results(inputs, request, 1, size, limit, language)
-        if getattr(inputs, "ndim", 1) == 2 and hasattr(inputs, "to_dict"):
-            inputs = inputs.to_dict("records")  # A DataFrame iterates over its header.
-        return list(self._results(inputs, request, size, size, limit, language))
+        return list(self._results(members_of(inputs), request, size, size, limit, language))
 
     def _merged(self, options: dict[str, Any]) -> dict[str, Any]:
         """A call's options over those that the pipeline was made with."""

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..errors import InputError
-from ..processing.document import Document, is_single_document
+from ..processing.document import Document, is_single_document, members_of
 from ..selection.budget import LENGTH_OPTIONS, Budget
 from ..selection.consensus import choose_together, in_fixed_order
 from ..selection.pool import Pool
@@ -60,7 +60,7 @@ class SummaryPipeline(DocumentPipeline):
             return read(item, position, *args)
         if is_single_document(item["texts"]):
             raise InputError(f"The 'texts' of document {position} must be a list of strings.")
-        members = [read(text, at, *args) for at, text in enumerate(item["texts"])]
+        members = [read(text, at, *args) for at, text in enumerate(members_of(item["texts"]))]
         if isinstance(source := item.get("source"), str):
             members = [replace(one, source=one.source or source) for one in members]
         return Collection("", [], members=members)

@@ -88,6 +88,12 @@ def is_single_document(inputs: object) -> bool:
     return is_one or not isinstance(inputs, Iterable)
 
 
+def members_of(collection: Any) -> Any:
+    """A DataFrame's rows, since it iterates over its header. Anything else stays as it is."""
+    is_frame = getattr(collection, "ndim", 1) == 2 and hasattr(collection, "to_dict")
+    return collection.to_dict("records") if is_frame else collection
+
+
 def text_of(item: Any) -> Any:
     """The text of a LangChain, LlamaIndex or spaCy document. Anything else stays as it is."""
     if isinstance(item, str | Mapping):

@@ -16,7 +16,7 @@ from transformers.utils import PROCESSOR_NAME, cached_file
 from ..configuration.configuration_base import checkpoint_hub_kwargs, encoder_hub_kwargs
 from ..errors import encoder_errors
 from .chinese import simplified
-from .document import Document, as_document, is_single_document
+from .document import Document, as_document, is_single_document, members_of
 from .sentences import plain
 from .token_cache import TokenCache, can_cache
 from .words import without_ligatures
@@ -101,7 +101,7 @@ class SentenceProcessor(ProcessorMixin):
             `input_ids` [tokens], `sentence_lengths` [sentences], `document_lengths` [documents],
             and whatever else the model reads.
         """
-        items = [text] if is_single_document(text) else text
+        items = [text] if is_single_document(text) else members_of(text)
         documents = [as_document(item, position) for position, item in enumerate(items)]
         return BatchFeature(self._inputs(documents, **options), tensor_type=return_tensors)
 

@@ -1,7 +1,8 @@
 """The model card that a run writes."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -9,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ..configuration.configuration_base import DomainLensConfig
 from ..configuration.configuration_detnet import DetNetConfig
 from ..configuration.training_settings import TrainingSettings
+from ..errors import InputError, check_choice
 from ..sharing.card_edits import as_text
 
 _TEMPLATES = Environment(
@@ -34,6 +36,14 @@ class CardNotes:
     license: str | None = None
     languages: list[str] = field(default_factory=list)
     bundled: bool = False
+
+    @classmethod
+    def of(cls, card: Any) -> Self:
+        if not isinstance(card, Mapping):
+            raise InputError("card must be a dict, with any of data, license and languages.")
+        for name in card:
+            check_choice("card field", name, vars(cls()))
+        return cls(**card)
 
 
 def model_card(

@@ -61,7 +61,7 @@ class Delivery:
         card: dict[str, Any] | None = None,
     ) -> None:
         self.output, self.resume, self.repo_id = OutputFolder(output_dir), resume, push_to_hub
-        self.notes = CardNotes(**card or {})
+        self.notes = CardNotes.of(card or {})
         if push_to_hub is not None:
             hub.check_login(push_to_hub)
         self.output.check_free(resume, overwrite)

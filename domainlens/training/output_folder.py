@@ -61,8 +61,8 @@ class OutputFolder:
         return (self.path / CONFIG_NAME).exists()
 
     def check_free(self, resume: bool, overwrite: bool) -> None:
-        if self.path.is_file():
-            raise InputError(f"{self.path} is a file. The output must be a folder.")
+        if file := next(filter(Path.is_file, (self.path, *self.path.parents)), None):
+            raise InputError(f"{file} is a file. The output must be a folder.")
         if overwrite or (resume and self.latest() and self.holds_a_model()):
             return
         if self.latest() and not resume:

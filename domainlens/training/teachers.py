@@ -9,6 +9,7 @@ from transformers import AutoConfig
 
 from ..checkpoints import bundled_names, checkpoint
 from ..configuration.configuration_detnet import DetNetConfig
+from ..configuration.configuration_summarizer import SummarizerConfig
 from ..configuration.presets import DETECTOR_PRESETS, FITTING
 from ..errors import InputError
 from ..pipelines.loading import load_pipeline
@@ -42,6 +43,8 @@ class Teacher:
                 f"Could not load the teacher {name!r}. Give a preset such as accurate, a "
                 f"detector's folder or Hub id, or a Hub encoder. {str(error).splitlines()[0]}"
             ) from error
+        if isinstance(self.config, SummarizerConfig):
+            raise InputError(f"{name} is a summarizer. A teacher is a detector or an encoder.")
         self.public_name = Path(name).name if Path(name).is_dir() else name
         is_detector = isinstance(self.config, DetNetConfig) and name not in DETECTOR_PRESETS
         definitions = getattr(self.config, "definitions", {})

@@ -51,8 +51,9 @@ def train_detector(
     """Fit a detector to `data`, and save it in `output_dir`.
 
     Args:
-        data: A table file, a folder, a Hub dataset's id, a `Dataset`, a `DataFrame` or dicts.
-            A row has `text` or `sentences`, and may have `labels` and `sentence_labels`.
+        data: A table file, a folder, a Hub dataset's id, a `Dataset`, a `DataFrame`, dicts or
+            bare texts. A row has `text` or `sentences`, and may have `labels` and
+            `sentence_labels`.
         output_dir: The folder for the model, which is made if need be.
         preset: The recipe: a model and its training settings. docs/training.md lists them.
         validation: Labelled rows to measure the model on. By default they are the data's own
@@ -144,6 +145,8 @@ def _check_labels(
             f"There are no labels and no domains. Either name the domains, with --domains FILE "
             f"or domains=, or label some rows in a column {column!r}. {missing or ''}".strip()
         )
+    if missing and rows.rows.has("label"):  # The usual name on the Hub.
+        logger.warning("The column 'label' is not read. To learn from it: --labels-column label.")
     if joined := [name for name in counts if counts[name] == 1 and _is_list(name, counts)]:
         logger.warning(
             "The label %r is read as one. If it is several, name what is between them with "

@@ -95,10 +95,10 @@ def train_summarizer(
         words = word_source(SummarizerConfig(**fields), map(as_document, rows))
         config = SummarizerConfig(**fields | words.fields)
         processor = SummarizerProcessor(words.tokenizer, named_encoder(config), sources)
-        train = _examples(rows, processor, settings)
+        train = _examples(rows, processor, settings, config.language)
         held_out = read(validation, split="validation") if validation is not None else None
         if held_out := held_out or rows.validation_split():
-            validation_set = _examples(held_out, processor, settings)
+            validation_set = _examples(held_out, processor, settings, config.language)
         else:
             train, validation_set = _hold_out(train, settings.seed)
 
@@ -111,16 +111,21 @@ def train_summarizer(
 
 
 def _examples(
-    rows: SummaryRows, processor: SummarizerProcessor, settings: TrainingSettings
+    rows: SummaryRows,
+    processor: SummarizerProcessor,
+    settings: TrainingSettings,
+    language: str | None,
 ) -> Dataset:
     max_sentences, temperature = settings.max_sentences, settings.oracle_temperature
 
     def prepare(row: Row) -> Example:
-        sentences = as_document(row).with_whole_quotations().sentences[:max_sentences]
+        document = as_document(row, language=language).with_whole_quotations()
+        sentences = document.sentences[:max_sentences]
         example = summary_example(sentences, row["summary"], processor, temperature=temperature)
         return example | {"source": source_name(row["source"])}
 
-    return cached_examples(rows, prepare, _COLUMNS, processor, [max_sentences, temperature])
+    reading = [max_sentences, temperature, *([language] if language else [])]
+    return cached_examples(rows, prepare, _COLUMNS, processor, reading)
 
 
 def _hold_out(examples: Dataset, seed: int) -> tuple[Dataset, Dataset | None]:

@@ -129,7 +129,12 @@ def test_evaluate_a_summarizer(command):
 @pytest.mark.parametrize(
     ("kind", "rows", "flags", "score"),
     [
-        ("detector", labelled_documents(30), ["--labels-column", "tags"], r"Macro-F1 \(documents\)"),
+        (
+            "detector",
+            labelled_documents(30),
+            ["--labels-column", "tags"],
+            r"Macro-F1 \(documents\)",
+        ),
         ("summarizer", summarized_documents(60), ["--summary-column", "tldr"], "ROUGE-1"),
     ],
 )

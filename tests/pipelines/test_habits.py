@@ -89,7 +89,15 @@ def test_objects_with_a_text_are_documents(detect, summarize, field):
     assert detect([made(1, LAW), made(2, HEALTH)]) == detect([LAW, HEALTH])
     assert detect({"sentences": [made(1, LAW)]}) == detect({"sentences": [LAW]})
     assert summarize({"texts": [made(1, MIXED)]}) == summarize({"texts": [MIXED]})
-    assert len(detect(pandas.DataFrame({"text": [LAW, HEALTH]}))) == 2
+
+
+def test_a_dataframe_is_its_rows_and_a_series_its_texts(tmp_path, detect, summarize):
+    table = pandas.DataFrame({"id": [7, 8], "text": [LAW, HEALTH]})
+    assert detect(table) == detect(table["text"]) == detect([LAW, HEALTH])
+    assert summarize({"texts": table}) == summarize({"texts": [LAW, HEALTH]})
+    assert detect.processor(table)["input_ids"].equal(detect.processor([LAW, HEALTH])["input_ids"])
+    result = domainlens.train_detector(table["text"], tmp_path, domains=["law", "medicine"])
+    assert result.findings["law"].share == 0.5
 
 
 @pytest.mark.slow

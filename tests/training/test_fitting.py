@@ -14,7 +14,7 @@ import torch
 from toys import HEALTH, LAW, VOCABULARIES, python, sentence
 from transformers import AutoConfig, AutoModel, AutoTokenizer, pipeline
 
-from domainlens import DomainLensWarning, train_detector
+from domainlens import DomainLensWarning, InputError, train_detector
 from domainlens.training import sample
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -58,6 +58,34 @@ def test_names_and_unlabelled_text_are_enough(tmp_path):
     assert detect(HEALTH, domains=["medicine", "music"])["labels"] == ["medicine"]
     summarize = pipeline("domain-summarization", model=tmp_path)
     assert summarize(" ".join(UNSEEN.values()), domain="sea")["summary_text"] == UNSEEN["sea"]
+
+
+def test_bare_texts_are_rows(tmp_path):
+    expected = train_detector(texts(), tmp_path / "a", domains=NAMES).findings
+    bare = [row["text"] for row in texts()]
+    assert train_detector([*bare, None], tmp_path / "b", domains=NAMES).findings == expected
+
+
+def test_labels_under_their_other_usual_name_are_not_dropped_silently(tmp_path, caplog):
+    train_detector([row | {"label": "sea"} for row in texts()], tmp_path, domains=NAMES)
+    assert "--labels-column label" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"card": {"licence": "mit"}}, "Unknown card field 'licence'"),
+        ({"card": "Mine."}, "card must be a dict"),
+        ({"validation": 0.2}, "a dataset or rows, not 0.2"),
+        ({"teacher": "summarizer-fast"}, "is a summarizer"),
+        ({"name_templates": []}, "needs at least one"),
+        ({"trackers": "tensorboard"}, "must be a list"),
+        ({"output_dir": EXAMPLES / "cafe.csv" / "model"}, "cafe.csv is a file"),
+    ],
+)
+def test_a_mistake_in_the_options_is_named(tmp_path, options, message):
+    with pytest.raises(InputError, match=message):
+        train_detector(texts(), domains=NAMES, **{"output_dir": tmp_path} | options)
 
 
 def test_an_exhaustive_model_labels_everything(tmp_path):

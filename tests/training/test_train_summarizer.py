@@ -50,6 +50,18 @@ def test_oracle_labels_are_cached(tmp_path, monkeypatch):
     assert len(calls) == 8
 
 
+def test_training_splits_sentences_as_the_model_will(tmp_path, monkeypatch):
+    sentences = ["Am 3. Oktober spielt die 2. Mannschaft.", "Der Eintritt ist frei."]
+    read, oracle = [], module.greedy_oracle
+    monkeypatch.setattr(module, "greedy_oracle", lambda *a: read.append(a[0]) or oracle(*a))
+    rows = [{"text": " ".join(sentences), "summary": sentences[1]}]
+    for language in ("en", "de"):
+        train_summarizer(
+            rows, tmp_path / language, preset="paper-basic", language=language, **QUICK
+        )
+    assert read[0] != read[1] == sentences
+
+
 def test_unusable_rows_are_counted_and_reported(tmp_path, caplog):
     bad = [{"text": "", "summary": "Hi."}, {"text": "Hi.", "summary": None}, {"text": "Hi."}]
     with caplog.at_level(logging.WARNING):
