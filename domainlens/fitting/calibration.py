@@ -11,7 +11,10 @@ from ..modeling.detnet_fitted import less_rivals
 _RIVALRIES = (0.0, 0.25, 0.5, 0.75, 1.0)
 # A domain with this many texts gets a threshold halfway between its own best and the common one.
 _FEW_TEXTS = 20
+# How many evenly spaced thresholds are tried.
 _CANDIDATES = 256
+# Thresholds whose F1 is within this of the best are as good as it.
+_AS_GOOD = 0.005
 
 
 @dataclass(frozen=True)
@@ -53,5 +56,5 @@ def _calibration(
 
 def _middle_of_best(f1: np.ndarray) -> np.ndarray:
     """For each column, the mean of the rows that are all but the best: the middle of a gap."""
-    near = f1 >= f1.max(axis=0) - 0.005
+    near = f1 >= f1.max(axis=0) - _AS_GOOD
     return np.arange(len(f1)) @ near / near.sum(axis=0)

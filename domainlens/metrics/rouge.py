@@ -14,6 +14,8 @@ from ..processing.language import non_latin_share
 ROUGE_TYPES = ["rouge1", "rouge2", "rougeLsum"]
 
 _WORD = re.compile(r"[^\W_]+")
+# A reference with more than this share of its letters outside the Latin script is in another.
+_OTHER_SCRIPT = 0.2
 
 
 class _LatinTokenizer(Tokenizer):
@@ -41,7 +43,7 @@ _SCORERS: dict[Tokenizer, RougeScorer] = {
 
 def tokenizer_for(reference: str) -> Tokenizer:
     """For a reference in another script: Unicode words, and each Chinese character as a word."""
-    return _UNICODE if non_latin_share(reference) > 0.2 else _LATIN
+    return _UNICODE if non_latin_share(reference) > _OTHER_SCRIPT else _LATIN
 
 
 def rouge(prediction: str, reference: str) -> dict[str, float]:

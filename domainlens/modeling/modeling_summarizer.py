@@ -22,9 +22,15 @@ from .word_encoders import new_word_encoder
 UNKNOWN_TAG = 0
 # A term's chance of being in the summary is predicted for once, twice and three times.
 _MOST_USES = 3
-# Sentences further down all share this position, so that a long report's end is no stranger.
+# Sentences further down all share this position, so that a long report has none that
+# training never saw.
 _LAST_POSITION = 50
 _WORD_LOSS_WEIGHT = 2.0
+# Added to each sentence's score, so that no term's sentences have weights that sum to 0.
+_LEAST_WEIGHT = 1e-3
+# The log of a chance of about 1 in 7. Most sentences and terms are not in the summary, so logs
+# and logits are measured from here.
+_USUAL_LOG_CHANCE = -2
 
 
 @dataclass
@@ -124,13 +130,15 @@ class SummaryWordPredictor(nn.Module):
     def forward(self, words: Tensor, terms: Terms, sentences: Tensor, scores: Tensor) -> Tensor:
         """Logits as [terms, 3], from [sentences, hidden_size] and their `scores` [sentences]."""
         holder = terms.holders[1]
-        weights = scores[holder, None] + 1e-3
+        weights = scores[holder, None] + _LEAST_WEIGHT
         support = group_sum(weights, terms.spread)
         anywhere, at_first = self.context(sentences).chunk(2, dim=1)
         context = _pooled(anywhere, holder, terms.spread, weights) / support
-        term = self.term(torch.cat([terms.describe(words), support.log() + 2], dim=1))
+        term = self.term(
+            torch.cat([terms.describe(words), support.log() - _USUAL_LOG_CHANCE], dim=1)
+        )
         opening = at_first.index_select(0, terms.first_sentence)
-        return self.output((term + context + opening).relu()) - 2
+        return self.output((term + context + opening).relu()) + _USUAL_LOG_CHANCE
 
 
 def _pooled(sentences: Tensor, holder: Tensor, spread: Tensor, weights: Tensor) -> Tensor:

@@ -46,7 +46,7 @@ class OnnxRuntime:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         self.session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         self.frame, self.words_of = encoder.frame, encoder.words_of
-        # Most of the weights and little of the work, so the graph holds no second copy of them.
+        # Embeddings are most of the weights and little of the work, so they stay out of the graph.
         tables: Any = encoder.encoder.embeddings
         self.words = _as_array(tables.word_embeddings.weight)
         first = 0 if config.model_type == "bert" else config.pad_token_id + 1

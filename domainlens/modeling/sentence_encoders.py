@@ -8,6 +8,9 @@ from ..configuration.configuration_summarizer import SummarizerConfig
 from .packing import chunks, group_ids, group_max, group_mean, group_sum, map_padded, positions
 from .terms import Terms
 
+# How many features `forward` gives each token, and `_measures` each sentence.
+_OCCURRENCE_FEATURES, _MEASURES = 3, 4
+
 
 class CnnSentenceEncoder(nn.Module):
     """The paper's: convolutions of several widths, each pooled by its maximum."""
@@ -43,9 +46,9 @@ class FeatureSentenceEncoder(nn.Module):
     def __init__(self, config: SummarizerConfig) -> None:
         super().__init__()
         inner = config.hidden_size // 2
-        self.width = 3 * inner + 4
+        self.width = 3 * inner + _MEASURES  # `_pool` gives three vectors.
         self.term = nn.Linear(config.embedding_size + Terms.FEATURES, inner)
-        self.occurrence = nn.Linear(3, inner)
+        self.occurrence = nn.Linear(_OCCURRENCE_FEATURES, inner)
 
     def forward(
         self, words: Tensor, terms: Terms, sentence_lengths: Tensor, document_lengths: Tensor
@@ -80,6 +83,8 @@ class FeatureSentenceEncoder(nn.Module):
         document = group_ids(document_lengths)
         centre = functional.normalize(group_sum(meaning, document_lengths), dim=1)
         lead = meaning[(document_lengths.cumsum(0) - document_lengths)[document]]
+        # The factors and offsets bring each measure to about the range of a word vector's values.
+        # Lengths are capped, so that a very long text looks like one that training has seen.
         measures = [
             4 * (meaning * centre[document]).sum(1) - 2,
             4 * (meaning * lead).sum(1) - 1,

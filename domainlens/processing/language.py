@@ -8,6 +8,9 @@ from ..errors import InputError
 
 _CODE = re.compile(r"([a-z]{2,3})(?:[-_]\w+)*", re.IGNORECASE)
 _SAMPLE = 500
+# Text is foreign with more than this share of its letters in another script, or if one word in
+# this many is among other languages' commonest, and those are twice as many as English's.
+_FOREIGN_LETTERS, _WORDS_A_FOREIGN_ONE = 0.3, 10
 _LETTER = regex.compile(r"\p{L}")
 _NON_LATIN_LETTER = regex.compile(r"[^\P{L}\p{Latin}]")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
@@ -51,8 +54,9 @@ def is_foreign(text: str) -> bool:
     """Whether the start or the middle of `text` is mostly in another script or language."""
     middle = max(len(text) // 2, _SAMPLE)
     sample = f"{text[:_SAMPLE]} {text[middle : middle + _SAMPLE]}"
-    if non_latin_share(sample) > 0.3:
+    if non_latin_share(sample) > _FOREIGN_LETTERS:
         return True
     words = _WORD.findall(sample.lower())
     other = sum(map(_OTHER.__contains__, words))
-    return other >= max(2, len(words) / 10) and other > 2 * sum(map(_ENGLISH.__contains__, words))
+    english = sum(map(_ENGLISH.__contains__, words))
+    return other >= max(2, len(words) / _WORDS_A_FOREIGN_ONE) and other > 2 * english

@@ -112,7 +112,7 @@ def refined(units: list[Unit], sentences: list[str]) -> list[Unit]:
     ]
 
 
-# Neighbours mostly share one.
+# Neighbouring sentences mostly have equal units, and sharing one object saves memory.
 _unit = lru_cache(maxsize=1)(Unit)
 
 

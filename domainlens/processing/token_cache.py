@@ -12,7 +12,8 @@ from typing import Any
 from tokenizers.normalizers import BertNormalizer
 from tokenizers.pre_tokenizers import BertPreTokenizer
 
-# Runs, in about 35 MB. A full cache starts again, so that a long-lived pipeline does not grow.
+# The most runs of characters that are kept, which take about 35 MB. A full cache starts again, so
+# that a long-lived pipeline does not grow.
 _CAPACITY = 200_000
 # Some of what BERT's tokenizer makes tokens of their own: ASCII's punctuation, dashes and quotes.
 _PUNCTUATION = r"!-/:-@\[-`{-~\u2010-\u2015\u2018-\u201f"

@@ -11,7 +11,8 @@ from ..errors import DomainLensWarning, InputError
 from ..processing.words import count_words
 
 LENGTH_OPTIONS = ("num_sentences", "max_words", "max_tokens", "ratio")
-# Past this share of a ceiling, what still fits is short rather than good.
+# Past this share of a ceiling, the first sentence that does not fit ends the summary: any other
+# would be taken only for being short.
 _FULL_ENOUGH = 0.7
 
 

@@ -24,7 +24,7 @@ _VAGUE_WORD_COST = 0.4
 _MOST_CONTEXT, _CONTEXT_COST = 2, 0.5
 # Past this share of a ceiling, the first sentence that does not fit ends the summary.
 _FULL_ENOUGH = 0.85
-# A sentence with this share of the best one's score is as much missed.
+# Leaving out a sentence with this share of the best one's score deserves a warning too.
 _AS_RELEVANT = 0.9
 
 
@@ -94,7 +94,8 @@ class _Draft:
                 if self.chosen and self.limit - self.room >= _FULL_ENOUGH * self.limit:
                     return
                 self.too_long.append(offer.passage[-1])
-            elif not (offer.has_fault and self.too_long and self.chosen):  # Only a stopgap.
+            # A faulty sentence does not fill the room that a better, longer one could not.
+            elif not (offer.has_fault and self.too_long and self.chosen):
                 self._add(offer.passage)
                 if not self.room:
                     return

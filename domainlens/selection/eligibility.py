@@ -11,6 +11,8 @@ from .stems import FUNCTION_STEMS, SMALL_TALK_STEMS, stems
 _PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 
 _CLOSED = re.compile(r"""[.!?…。！？][\s"'”’」』)\]）*_]*(?:\[[\d,–-]{1,9}\])*$""")
+# Only this many of a sentence's last characters are searched for its full stop.
+_ENDING = 24
 _BULLET = re.compile(r"[-*+•◦▪‣●]\s|\(?(?:\d\d?|[a-z])[.)]\s")
 _CAPTION_CUE = re.compile(r"\((?:pictured|left|right|cent(?:re|er)|above|file (?:photo|image))\b")
 _OPEN_SINGLE_QUOTE = re.compile(r"['‘](?<![^\s(:].)(?=[A-Z])")
@@ -98,7 +100,7 @@ def reads_poorly(document: Document, index: int) -> bool:
         return _says_little(sentence)
     return bool(
         (len(sentence) < _SHORT_SENTENCE and _says_little(sentence))
-        or not (_CLOSED.search(sentence[-24:]) or _BULLET.match(sentence))
+        or not (_CLOSED.search(sentence[-_ENDING:]) or _BULLET.match(sentence))
         or (sentence.startswith("(") and sentence.rstrip(".").endswith(")"))
         or _CAPTION_CUE.search(sentence)
         or _is_half_a_quotation(sentence)

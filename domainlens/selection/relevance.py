@@ -16,11 +16,13 @@ from .stems import content_stems, stems
 _PULL = 5.0
 # The weights below were chosen on the validation sets of queries, and on questions to licences.
 _MEANING_SHARE = 0.25
-# A word's nearest in a sentence counts from this cosine up, and never for as much as itself.
+# A sentence that lacks a word gets credit for its most similar one: none at the first number's
+# cosine, rising to the second number, which is less than the word itself would get.
 _UNRELATED, _SYNONYM = 0.3, 0.9
 # What a heading passes on of its own score. The sentence right under it takes that twice.
 _HEADING_SHARE = 0.3
-# A sentence answers if it scores this share of the best, and the best if it scores this much.
+# A sentence answers a query if it has the first share of the best sentence's score. None does,
+# unless that score is above the second number.
 _NEAR_THE_BEST, _WEAKEST_ANSWER = 0.55, 0.3
 # What a sentence adds to a detector's score by holding this many words of a domain's description.
 _WORDS_BONUS, _ENOUGH_WORDS = 1.0, 2

@@ -1,5 +1,7 @@
 """Start a lexical DetNet as a nearest-prototype classifier, which needs few examples or none."""
 
+import math
+
 import torch
 from datasets import Dataset
 from torch import Tensor
@@ -18,7 +20,10 @@ from .objectives.document_labels import DetectionObjective
 _DEFINITION_WORTH = 12
 # It is trusted fully once it labels this much more of the examples rightly than chance does.
 _CONVINCING_LEAD = 0.2
-_MUCH_DATA, _MOST_DOCUMENTS = 3000, 4000
+# From this many documents on, the sentence scorer starts at zero. `warm_start` says why.
+_MUCH_DATA = 3000
+_MOST_DOCUMENTS, _AT_A_TIME = 4000, 64
+# How steeply the first scores rise with the cosine to a domain's direction.
 _STEEPNESS = 3.0
 
 
@@ -59,9 +64,10 @@ def _read(objective: DetectionObjective, train: Dataset) -> tuple[Tensor, Tensor
     """A sample's sentence vectors, document lengths and labels, and its mean word direction."""
     model, device = objective.model.model, objective.model.device
     sample = range(0, len(train), len(train) // _MOST_DOCUMENTS + 1)
-    batches = in_batches(train, sample, 64)
+    batches = in_batches(train, sample, _AT_A_TIME)
+    total = math.ceil(len(sample) / _AT_A_TIME)
     parts = []
-    for examples in tqdm(batches, desc="Reading", total=-(-len(sample) // 64), delay=2):
+    for examples in tqdm(batches, desc="Reading", total=total, delay=2):
         batch = {name: value.to(device) for name, value in objective.pack(examples).items()}
         text = PackedText(**batch)
         words = model.word_encoder.alone(distinct_tokens(text.input_ids)[0])

@@ -19,7 +19,7 @@ from . import (
 )
 from .parts import Part
 
-# A reader is given the names of which the header holds at least one. They tell it from a title.
+# A reader is given the names of the wanted columns, by which it tells the header from a title row.
 TABLES: dict[str, Callable[[Source, Sequence[str]], Iterator[Record]]] = {
     ".jsonl": json_tables.line_records,
     ".ndjson": json_tables.line_records,

@@ -57,7 +57,7 @@ def _lines(text: Any, page: int) -> Iterator[Line]:
             line = characters[start:end]
             if words := without_ligatures(line).split():
                 first, last = end - len(line.lstrip()), start + len(line.rstrip()) - 1
-                # pdfium counts in halves of characters beyond the first 65,536.
+                # pdfium counts UTF-16 units, of which a character such as an emoji takes two.
                 whole = (
                     " ".join(words).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
                 )

@@ -12,9 +12,13 @@ SOFT_HYPHEN = "\xad"
 
 # Distances are in multiples of the type's size.
 _WIDEST_LEADING, _RAGGED_EDGE, _NARROWEST_COLUMN, _MARGIN_GAP = 2.6, 3, 8, 1.7
+# Pieces of a line that are further apart than this have a space between them.
+_WORD_GAP = 1 / 8
 # Sizes and gaps that differ by less than these factors are the same.
 _OTHER_SIZE, _OTHER_GAP = 1.1, 1.25
 _EDGE_LINES, _NEARBY_LINES, _LONGEST_LINE, _MOST_HEADING_WORDS = 3, 8, 1000, 20
+# Only this many of a line's last characters are searched for the way that it ends.
+_ENDING = 6
 # Notes and captions between the halves of a paragraph.
 _MOST_INTERRUPTIONS = 12
 
@@ -75,7 +79,7 @@ def _whole_lines(pieces: list[Line]) -> list[Line]:
         size, space = max(last.size, piece.size), piece.left - last.right
         is_level = last.page == piece.page and abs(last.baseline - piece.baseline) < size / 2
         if is_level and abs(space) < size and len(last.text) < _LONGEST_LINE:
-            text = last.text + " " * (space > size / 8) + piece.text
+            text = last.text + " " * (space > _WORD_GAP * size) + piece.text
             larger = max(last, piece, key=lambda one: one.size)
             lines[-1] = larger._replace(text=text, left=last.left, right=piece.right)
         else:
@@ -97,7 +101,7 @@ def _running_lines(pages: list[list[Line]], body: float) -> set[Line]:
 def _forms(line: Line, body: float) -> list[tuple[int, str, int | None]]:
     """What a running line's repeats share: its text, or all but a number that counts pages."""
     height = round(line.baseline / body)
-    is_content = _CLOSED.search(line.text[-6:]) or line.size > body * _OTHER_SIZE
+    is_content = _CLOSED.search(line.text[-_ENDING:]) or line.size > body * _OTHER_SIZE
     numbers = [] if is_content else _NUMBER.findall(line.text)
     rest = _NUMBER.sub("", line.text)
     return [(height, line.text, None), *((height, rest, int(one) - line.page) for one in numbers)]
@@ -126,13 +130,13 @@ def _is_alike(one: Line, other: Line) -> bool:
 def _runs_on(last: Line, line: Line, nearby: list[Line], leading: float) -> bool:
     if not _is_alike(last, line) or _ITEM.match(line.text):
         return False
-    is_open, gap = not _CLOSED.search(last.text[-6:]), _gap(last, line)
+    is_open, gap = not _CLOSED.search(last.text[-_ENDING:]), _gap(last, line)
     if last.text.endswith(SOFT_HYPHEN) or (is_open and line.text[0].islower()):
         return True
     is_below = last.page == line.page and gap > 0
     if last.is_bold != line.is_bold or (gap > leading * _OTHER_GAP if is_below else not is_open):
         return False
-    if _UNFINISHED.search(last.text[-6:]):
+    if _UNFINISHED.search(last.text[-_ENDING:]):
         return True
     column = (one for one in nearby if one.left < last.right and last.left < one.right)
     edge = max((one.right for one in column if _is_alike(one, last)), default=last.right)
@@ -145,7 +149,7 @@ def _interrupted(blocks: list[list[Line]], line: Line) -> list[Line]:
     """The paragraph that `line` goes on with, past notes in another type, or else a new one."""
     alike = (one for one in reversed(blocks[-_MOST_INTERRUPTIONS:]) if _is_alike(one[-1], line))
     block = next(alike, None)
-    if not block or block is blocks[-1] or _CLOSED.search(block[-1].text[-6:]):
+    if not block or block is blocks[-1] or _CLOSED.search(block[-1].text[-_ENDING:]):
         return []
     is_overleaf = _gap(block[-1], line) < 0 and len(block) > 1 and not line.is_bold
     return block if line.text[0].islower() or is_overleaf else []

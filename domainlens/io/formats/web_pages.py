@@ -33,7 +33,7 @@ _KINDS: dict[str, Kind] = {
 }
 # trafilatura's own names for what it keeps.
 _AS_HTML = {"head": "h2", "cell": "td", "hi": "span", "ref": "span"}
-# Its time grows faster than the page does.
+# trafilatura's time grows faster than a page's size, so a huge page is read without it.
 _IS_HUGE = "count(//*) > 50000"
 _DECLARED = """//meta[@property="og:type" and @content="article"]
     or //script[@type="application/ld+json" and contains(., 'Article"')]"""
@@ -141,7 +141,8 @@ class _Text:
         text, kind = "".join(self.pieces), self.open[-1][1]
         kind = kind or ("boilerplate" if self.is_all_links else None)
         self.pieces, self.is_all_links = [], True
-        if kind == "code" and text.strip():  # Whole texts are set so too: leave it to them to tell.
+        # Some pages set prose as preformatted text too, so it is code only if it looks like code.
+        if kind == "code" and text.strip():
             self.parts.append(Part(text.strip("\n"), kind if _CODE_SIGN.search(text) else None))
         elif text := " ".join(text.split()):
             self.parts.append(cell(text) if kind == "table" else Part(text, kind))

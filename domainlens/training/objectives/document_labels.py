@@ -22,6 +22,8 @@ from ..sample import document_labels
 from .base import Objective
 
 _MOST_MIXED_DOMAINS = 5
+# A mixed document keeps between these shares of each domain's sentences, so that it is uneven.
+_KEPT_SHARES = 0.1, 0.8
 
 
 class DetectionObjective(Objective):
@@ -54,7 +56,7 @@ class DetectionObjective(Objective):
         domains, mixtures = labels.shape[1], []
         for _ in range(self.settings.mixed_documents):
             absent = rng.permutation(domains) >= rng.integers(2, _MOST_MIXED_DOMAINS + 1)
-            share = (labels * rng.uniform(0.1, 0.8, domains)).max(axis=1)
+            share = (labels * rng.uniform(*_KEPT_SHARES, domains)).max(axis=1)
             kept = ~labels[:, absent].any(axis=1) & (rng.random(len(labels)) < share)
             mixtures.append(rng.permutation(sentences[kept])[: self.model.config.window_size])
         mixtures += list(rng.permutation(sentences)[: self.settings.lone_sentences, None])
