@@ -54,7 +54,8 @@ def centre_on_texts(vectors: np.ndarray, names: np.ndarray, evidence: Evidence) 
     cosines = vectors @ names.T
     peaks = torch.from_numpy(np.maximum(nearness, cosines)).topk(min(_PEAK, len(cosines)), dim=0)
     is_faint = peaks.values.mean(dim=0).numpy() < _FAINT
-    trust = np.where(is_faint, 0, _trust(cosines, evidence))
+    could_peak = len(vectors) >= _PEAK * len(names)
+    trust = np.where(is_faint & could_peak, 0, _trust(cosines, evidence))
     trust = np.where(evidence.examples.any(axis=0), trust, 1).astype(np.float32)
     is_absent = is_faint & ~evidence.labels[~evidence.free].any(axis=0)
     return Centred(centre, vectors, names * trust[:, None], is_absent)

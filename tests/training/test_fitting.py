@@ -105,6 +105,15 @@ def test_one_example_or_none_is_fine(tmp_path):
     assert labels_of(detect) == [["x1"], ["sea"], ["space"]]
 
 
+@pytest.mark.parametrize("naming", ["{name}", "c{at}"])
+def test_one_example_of_each_and_nothing_else_gives_one_label_a_text(tmp_path, naming):
+    examples = UNSEEN | {"health": HEALTH, "law": LAW}
+    names = [naming.format(name=name, at=at) for at, name in enumerate(examples)]
+    rows = [{"text": t, "labels": [n]} for n, t in zip(names, examples.values(), strict=True)]
+    found = labels_of(fitted(tmp_path, rows), *(row["text"] for row in texts(10)))
+    assert sum(one == [names[at // 10]] for at, one in enumerate(found)) >= 27
+
+
 def test_none_of_these_differs_from_not_labelled(tmp_path):
     for cell, expected in [("-", []), ("", ["nature"])]:
         rows = [row | {"labels": cell} for row in texts(20, ["sea"])]
