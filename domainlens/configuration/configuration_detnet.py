@@ -36,6 +36,8 @@ class DetNetConfig(DomainLensConfig):
         sentence_threshold, word_threshold: The cosines at which a calibrated prior crosses zero.
         run_time_threshold: In place of `sentence_threshold`, for domains given at run time. They
             compete for a text, so it can be lower.
+        threshold_fading: For a whole document, that threshold falls with its number of sentences
+            to this power: a long text says much besides its subject.
         lexical: Score each word by itself, and take a sentence's vector straight from a pretrained
             encoder. Otherwise words are read in context by `word_layers` Transformer layers.
         fitted: Give a lexical model one linear scorer for documents and one for sentences, in
@@ -89,6 +91,7 @@ class DetNetConfig(DomainLensConfig):
     sentence_threshold: float | int = 0.175
     word_threshold: float | int = 0.2
     run_time_threshold: float | int | None = None
+    threshold_fading: float | int = 0.0
 
     lexical: bool = False
     fitted: bool = False

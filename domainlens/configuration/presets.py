@@ -61,6 +61,7 @@ DETECTOR_PRESETS: dict[str, Preset] = {
     | {
         "word_encoder": "static",
         "sentence_threshold": 0.19,
+        "threshold_fading": 0.2,
         "correction_size": 16,
         "max_sentences": 32,
     },
@@ -70,6 +71,7 @@ DETECTOR_PRESETS: dict[str, Preset] = {
         "english_only": True,
         "sentence_threshold": 0.2,
         "run_time_threshold": 0.165,
+        "threshold_fading": 0.2,
         "word_threshold": 0.14,
         "correction_size": 16,
         "max_sentences": 12,
@@ -141,7 +143,8 @@ _FITTING_SETTINGS = {
     *("seed", "max_sentences", "validations", "mixed_precision"),
     *("word_encoder", "embedding_size", "english_only", "language", "name_templates"),
     *("encoder_name", "encoder_revision", "encoder_layers", "encoder_pooling"),
-    *("encoder_prefix_ids", "sentence_threshold", "word_threshold", "run_time_threshold"),
+    *("encoder_prefix_ids", "sentence_threshold", "word_threshold"),
+    *("run_time_threshold", "threshold_fading"),
 }
 # What fitting changes in a lexical preset.
 FITTING: Preset = {"fitted": True, "upward_gate_scale": 0.0, "lead_bias": 0.5}

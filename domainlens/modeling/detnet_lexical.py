@@ -36,6 +36,8 @@ STEEPNESS = 5.0
 # Far past any salience that is learnt, and near enough that its exponential stays finite.
 _LARGEST_LOGIT = 60.0
 _PROBES = 8
+# Past this many sentences a document's threshold falls no further, or any domain would pass it.
+_FADED_OUT = 20
 
 
 class LexicalEncoder(nn.Module):
@@ -126,7 +128,10 @@ class LexicalHead(PaperHead):
     ) -> Scores:
         states = encoded.word_states
         words = None if states is None else self._word_prior(states, definitions)
-        return replace(_pooled_prior(encoded, text, definitions, self.config.floor), words=words)
+        prior = _pooled_prior(
+            encoded, text, definitions, self.config.floor, self.config.threshold_fading
+        )
+        return replace(prior, words=words)
 
     def whole_word_scores(
         self,
@@ -186,12 +191,20 @@ class LexicalHead(PaperHead):
 
 
 def _pooled_prior(
-    encoded: DetNetModelOutput, text: PackedText, definitions: Tensor, threshold: float
+    encoded: DetNetModelOutput,
+    text: PackedText,
+    definitions: Tensor,
+    threshold: float,
+    fading: float = 0.0,
 ) -> Scores:
     """Vectors are pooled before they are scored: a topic is often clear only over the whole."""
-    sentences = encoded.sentence_vectors
-    documents = weighted_sum(sentences, encoded.sentence_salience, text.document_lengths)
-    return Scores(*(calibrated_prior(v, definitions, threshold) for v in (documents, sentences)))
+    sentences, lengths = encoded.sentence_vectors, text.document_lengths
+    documents = weighted_sum(sentences, encoded.sentence_salience, lengths)
+    faded = threshold * lengths.clamp(1, _FADED_OUT)[:, None] ** -float(fading)
+    return Scores(
+        calibrated_prior(documents, definitions, faded.to(documents)),
+        calibrated_prior(sentences, definitions, threshold),
+    )
 
 
 def sentence_means(word_encoder: PretrainedEncoder, text: PackedText) -> Tensor:
@@ -221,7 +234,7 @@ def centred(vectors: Tensor, centre: Tensor) -> Tensor:
     return VECTOR_NORM * functional.normalize(functional.normalize(vectors, dim=1) - centre, dim=1)
 
 
-def calibrated_prior(vectors: Tensor, definitions: Tensor, threshold: float) -> Tensor:
+def calibrated_prior(vectors: Tensor, definitions: Tensor, threshold: Tensor | float) -> Tensor:
     """Eq. 9 for pretrained vectors, which already share the definitions' space.
 
     A score depends on one definition alone, and crosses zero at the cosine `threshold`.

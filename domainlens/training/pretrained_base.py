@@ -15,7 +15,8 @@ from .word_sources import named_encoder, word_source
 
 # The config fields that go with a word encoder, beside those whose names start with "encoder_".
 _ENCODER_FIELDS = {"word_encoder", "vocab_size", "embedding_size", "english_only"}
-_ENCODER_FIELDS |= {"name_templates", "sentence_threshold", "word_threshold", "run_time_threshold"}
+_ENCODER_FIELDS |= {"name_templates", "sentence_threshold", "word_threshold"}
+_ENCODER_FIELDS |= {"run_time_threshold", "threshold_fading"}
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,15 @@ def test_sentences_belong_to_their_domain_or_to_none(detect, domains):
     assert max(result["sentences"][2]["scores"].values()) < 0
 
 
+def test_a_long_document_needs_less_to_pass_than_a_sentence():
+    detect = pipeline("domain-detection", domains=DEFINED, level="document")
+    one, ten, forty, eighty = (
+        detect(f"{OFF_TOPIC} " * count)["scores"]["sport"] for count in (1, 10, 40, 80)
+    )
+    assert one < ten < forty == pytest.approx(eighty, abs=1e-4)
+    assert eighty < 0
+
+
 def test_domains_compete_unless_a_threshold_is_given(detect):
     domains = ["football", "sport", "athletics", "competitions", "cooking"]
     competing, plain = (detect(SPORT, domains=domains, **one) for one in ({}, {"threshold": 0}))
