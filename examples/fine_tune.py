@@ -44,6 +44,7 @@ trainer = Trainer(
 trainer.train()
 trainer.save_model()
 
-tuned = domainlens.pipeline(model=arguments.output)
-result = tuned(splits["test"][0])
-print(result.get("summary_text") or result["labels"])
+if trainer.is_world_process_zero():  # Under torchrun, the others would not wait for the save.
+    tuned = domainlens.pipeline(model=arguments.output)
+    result = tuned(splits["test"][0])
+    print(result.get("summary_text") or result["labels"])

@@ -10,6 +10,7 @@ import torch
 from accelerate.state import AcceleratorState
 from safetensors.torch import load_file
 from toys import (
+    LAW,
     MIXED,
     TINY_DETECTOR,
     TINY_SUMMARIZER,
@@ -119,6 +120,16 @@ def test_the_command_trains_in_bfloat16_under_a_launcher(tmp_path, launcher):
     flags += ["--set", "meta_gamma=0.5", "--set", "min_steps=0", "--epochs", 1]
     train = ["-m", "domainlens_cli", "train", "summarizer", data, "--output", tmp_path / "model"]
     assert python(*launch, *train, *flags, env=ON_CPU).count("ROUGE-1") == 1
+
+
+@pytest.mark.slow
+def test_trainer_fine_tunes_on_two_ranks(tmp_path):
+    rows = [{"text": MIXED, "labels": ["law"]}, {"text": LAW, "labels": ["law"]}] * 21
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    script = [SCRIPT.parents[2] / "examples/fine_tune.py", "detnet-fast", "a.jsonl"]
+    printed = python(*torchrun(), *script, "--output", "tuned", env=ON_CPU, cwd=tmp_path)
+    assert printed.count("'eval_loss'") == 4
+    assert printed.count("['law'") == 1
 
 
 @pytest.mark.parametrize("precision", ["bf16", pytest.param("fp16", marks=cuda)])
