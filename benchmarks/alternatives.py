@@ -5,12 +5,10 @@ text. Every trained system learns from wiki-en/train.
 """
 
 import random
-import re
-import tempfile
 from pathlib import Path
 
-import fasttext
 from common import MINILM, detector, macro_f1, parser, print_row, rows, seconds
+from curators import fast_text
 from detection import logistic
 from matplotlib.figure import Figure
 from model2vec.distill import distill
@@ -19,24 +17,6 @@ from transformers import pipeline
 from domainlens.configuration.default_domains import DEFAULT_DOMAINS
 from domainlens.evaluation.baselines import TfidfSvm
 from domainlens.processing.document import as_document
-
-
-def fast_text(train):
-    def words(text):
-        return " ".join(re.findall(r"\w+", text.lower()))
-
-    with tempfile.TemporaryDirectory() as folder:
-        lines = [
-            f"{' '.join(f'__label__{name}' for name in row['labels'])} {words(sentence)}\n"
-            for row in train
-            for sentence in as_document(row).sentences[:8]
-        ]
-        random.Random(0).shuffle(lines)
-        (file := Path(folder, "train.txt")).write_text("".join(lines), encoding="utf-8")
-        model = fasttext.train_supervised(str(file), lr=0.5, thread=2, verbose=0)
-    return lambda texts: [
-        [best[0].removeprefix("__label__")] for best in model.predict(list(map(words, texts)))[0]
-    ]
 
 
 def zero_shot():
@@ -77,11 +57,12 @@ def plot(points, path):
 
 options = parser(__doc__)
 options.add_argument("--plot", type=Path, default=Path("quality-against-speed.png"))
-options.add_argument("--nli-sentences", type=int, default=70)
+options.add_argument("--nli-sentences", type=int, default=42)
 arguments = options.parse_args()
 train, test = (
     rows(arguments.data, name) for name in ("wiki-en/train", "human-sentences/sib200-en")
 )
+sentences = [(one, row["labels"]) for row in train for one in as_document(row).sentences[:8]]
 news = [row["text"] for row in rows(arguments.data, "news-en/test")]
 random.Random(0).shuffle(test)
 few = arguments.nli_sentences
@@ -89,10 +70,10 @@ few = arguments.nli_sentences
 # Each system, with the documents that it is timed on and the sentences that it is scored on.
 systems = {
     "detnet-fast": (lambda: ours("detnet-fast"), news, test),
-    "detnet-accurate": (lambda: ours("detnet-accurate"), news[::16], test),
-    "detnet-accurate, onnx": (lambda: ours("detnet-accurate", backend="onnx"), news[::16], test),
+    "detnet-accurate": (lambda: ours("detnet-accurate"), news[::24], test),
+    "detnet-accurate, onnx": (lambda: ours("detnet-accurate", backend="onnx"), news[::24], test),
     "TF-IDF + SVM": (lambda: by_sentence(TfidfSvm(train).predict), news, test),
-    "fastText": (lambda: by_sentence(fast_text(train)), news, test),
+    "fastText": (lambda: by_sentence(fast_text(sentences)), news, test),
     "model2vec": (lambda: by_sentence(logistic(train, distill(MINILM).encode, 8)), news, test),
     "bart-large-mnli": (
         lambda: by_sentence(zero_shot()),

@@ -111,7 +111,7 @@ def command_times(text: str, rounds: int) -> None:
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("--released", type=Path, help="a checkout of an earlier commit to compare")
-    options.add_argument("--every", type=int, default=30, help="encoders read every n-th document")
+    options.add_argument("--every", type=int, default=24, help="encoders read every n-th document")
     options.add_argument("--rounds", type=int, default=3)
     arguments = options.parse_args()
     if arguments.released and not (arguments.released / "domainlens").is_dir():

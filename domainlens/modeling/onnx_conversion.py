@@ -66,7 +66,7 @@ def faithful_graph(
         if error <= TOLERANCE:
             return serialised
     raise InputError(
-        f"The onnx backend would move this encoder's vectors by {error:.0%} of their spread, "
+        f"The onnx backend would move this encoder's vectors by {error:.1%} of their spread, "
         f"and change its results; the limit is {TOLERANCE:.0%}. Use the torch backend."
     )
 
