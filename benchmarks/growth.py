@@ -44,14 +44,14 @@ def in_new_process(work, *arguments):
 if __name__ == "__main__":
     data = parser(__doc__).parse_args().data
     paragraphs = "\n\n".join(row["text"] for row in rows(data, "wiki-en/test"))
-    print_row("task", "layout", "100 kB", "1 MB", "10 MB")
+    print_row("task", "layout", "1 MB", "10 MB")
     for task in TASKS:
         for layout, text in [
             ("paragraphs", paragraphs),
             ("one line", " ".join(paragraphs.split())),
         ]:
             assert len(text) >= 10**7
-            sizes = (in_new_process(one_document, task, text[: 10**power]) for power in (5, 6, 7))
+            sizes = (in_new_process(one_document, task, text[: 10**power]) for power in (6, 7))
             print_row(task, layout, *sizes)
     print_row("task", "set", "peak after 1,000 documents", "after 10,000")
     for task, name in [

@@ -1,23 +1,22 @@
 """`domainlens label`, start to finish: two workers against one, and memory against size."""
 
-import itertools
 import json
 import os
 import subprocess
 import sys
-import tempfile
 import time
-from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-import numpy as np
-from common import parser, print_row, rows, spread
+from common import parser, print_row, rows
 
 
-def label(corpus, workers):
+def label(lines: list[str], workers: int) -> tuple[float, int]:
     """The seconds that a job takes on as many cores as workers, and its largest process in MB."""
     cores = sorted(os.sched_getaffinity(0))[:workers]
-    with tempfile.TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder:
+        with (corpus := Path(folder, "corpus.jsonl")).open("w") as file:
+            file.writelines(lines)
         command = [sys.executable, "-m", "domainlens_cli", "label", corpus, Path(folder, "out")]
         command += ["--workers", str(workers), "--level", "sentence"]
         start = time.perf_counter()
@@ -32,31 +31,14 @@ def label(corpus, workers):
         return time.perf_counter() - start, usage.ru_maxrss // 1024
 
 
-def measure(name, articles, size, workers):
-    """Label `size` documents, going round `articles` as often as that takes."""
-    with tempfile.TemporaryDirectory() as folder:
-        with (corpus := Path(folder, "corpus.jsonl")).open("w") as file:
-            cycled = itertools.islice(itertools.cycle(articles), size)
-            file.writelines(json.dumps(row) + "\n" for row in cycled)
-        taken, memory = label(corpus, workers)
-    print_row(name, size, workers, taken, size / taken, memory)
-    return taken
-
-
 options = parser(__doc__)
-options.add_argument("--scaling-documents", type=int, default=50_000)
-options.add_argument("--rounds", type=int, default=3)
+options.add_argument("--repeats", type=int, default=3, help="copies of the corpus in the last job")
 arguments = options.parse_args()
-print_row("articles", "documents", "workers", "seconds", "documents a second", "peak memory, MB")
-
-news = partial(measure, "news-en/test", rows(arguments.data, "news-en/test"))
-compared = arguments.scaling_documents
-ratios = [news(compared, 1) / news(compared, 2) for _ in range(arguments.rounds)]
-news(10_000, 2)
-news(100_000, 2)
-# Repeated articles flatter the cache of tokenised words, so estimates come from these.
-distinct = [{"text": row["text"]} for row in rows(arguments.data, "publications/train")]
-measure("publications/train", distinct, len(distinct), 1)
-characters = np.mean([len(row["text"]) for row in distinct])
-print(f"The last corpus has {characters:.0f} characters a document.")
-print(f"Two workers are {spread(np.array(ratios))} times as fast as one.")
+texts = [row["text"] for row in rows(arguments.data, "publications/train")]
+lines = [json.dumps({"text": text}) + "\n" for text in texts]
+print(f"{sum(map(len, texts)) / len(texts):,.0f} characters a document.")
+print_row("documents", "workers", "documents a second", "core-hours a billion", "largest process")
+for job, workers in [(lines, 1), (lines, 2), (lines * arguments.repeats, 2)]:
+    taken, memory = label(job, workers)
+    hours = 1e9 / len(job) * taken * workers / 3600
+    print_row(f"{len(job):,}", workers, round(len(job) / taken), round(hours), f"{memory} MB")

@@ -131,6 +131,7 @@ def main() -> None:
         "detnet-fast": ours("detnet-fast", news),
         "detnet-accurate": ours("detnet-accurate", few),
         "detnet-accurate, onnx": ours("detnet-accurate", few, backend="onnx"),
+        "detnet-accurate, bfloat16": ours("detnet-accurate", few, dtype="bfloat16"),
     }
     compare(encoders, rounds)
     against_teacher(sample[:: len(sample) // TEACHING_DOCUMENTS], news, few, rounds)
