@@ -42,7 +42,7 @@ def take_files(space: Workspace, uploads: list[str] | None) -> tuple[None, str, 
 
 def list_columns(space: Workspace, text_column: str) -> Any:
     with _uploaded(space, text_column) as texts:
-        names = dict.fromkeys(name for text in texts for name in columns_for_groups(text))
+        names = dict.fromkeys(name for row in columns_for_groups(texts) for name in row)
     ours = ("folder", text_column.strip().casefold())
     others = [name for name in names if name.strip().casefold() not in ours]
     return gradio.Dropdown(choices=[("nothing", ""), *others], value="")
@@ -98,6 +98,8 @@ def _highlighted(report: Report) -> str:
         if sentences := text["sentences"][:room]:
             opening, room = text["text"][: sentences[-1]["end"]], room - len(sentences)
             result = report.detector({"text": opening}, level="word") | {"labels": text["labels"]}
+            # A page colours domains in the order of their scores, and the report by their size.
+            result["scores"] = {name: result["scores"][name] for name in report["domains"]}
             corrected = {one["start"]: one["labels"] for one in sentences}
             for sentence in result["sentences"]:
                 sentence["labels"] = corrected.get(sentence["start"], sentence["labels"])

@@ -17,7 +17,7 @@ _BLANK = "(blank)"
 
 def group_members(sources: list[FileDocument], by: str) -> dict[str, list[int]]:
     """The texts' numbers, by their value. Numbers and dates are sorted, and names stay in order."""
-    rows = list(map(columns_for_groups, sources))
+    rows = list(columns_for_groups(sources))
     columns = [find_column(row, by) for row in rows]
     if not any(columns):
         raise missing_column(name_of(sources), by, rows[0], "--by")

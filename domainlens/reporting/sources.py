@@ -1,12 +1,13 @@
 """The texts of a report: from files, or from rows in memory."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..io.columns import find_column
+from ..io.columns import Row, find_column
 from ..io.file_documents import FileDocument, read_documents, row_document
 from ..io.files import Reading, Source
 from ..io.training_data import open_splits
@@ -56,12 +57,19 @@ def source_id(source: FileDocument) -> Any:
     return f"{place['file']}, row {place['row']}" if "row" in place else place["file"]
 
 
-def columns_for_groups(source: FileDocument) -> dict[str, Any]:
-    """A text can also be grouped by its `file` and its `folder`."""
-    if (file := source.place.get("file")) is None:
-        return source.row
-    implied = {"file": file, "folder": Path(file).parent.name}
-    return source.row | {k: one for k, one in implied.items() if not find_column(source.row, k)}
+def columns_for_groups(sources: list[FileDocument]) -> Iterator[Row]:
+    """Each text's row, with its `file` and its `folder`, less the folders that all share."""
+    files = {file: Path(file) for one in sources if (file := one.place.get("file"))}
+    levels = zip(*(path.parent.parts for path in files.values()), strict=False)
+    shared = len([*takewhile(lambda names: len(set(names)) == 1, levels)])
+    for source in sources:
+        implied = {}
+        if path := files.get(source.place.get("file")):
+            folder = "/".join(path.parent.parts[shared:]) or path.parent.name
+            implied = {"file": "/".join(path.parts[shared:]), "folder": folder}
+        if "row" in source.place:  # A table's own columns come first.
+            implied = {k: one for k, one in implied.items() if not find_column(source.row, k)}
+        yield source.row | implied
 
 
 def name_of(sources: list[FileDocument]) -> str:

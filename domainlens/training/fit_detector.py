@@ -56,7 +56,10 @@ def fit_detector(
     texts = read_sample(rows, found.ranks, limits, longest, fields.get("language"))
     sample = _encoded(texts, fields, recipe)
     if sample.model.config.english_only and _is_foreign(texts):
-        message = "This preset reads English only, and the text is not. Use --preset multilingual."
+        message = (
+            "This preset reads English only, and the text is not. Use --preset multilingual, or "
+            "in a report or the app, --model detnet-multilingual."
+        )
         warnings.warn(message, DomainLensWarning, stacklevel=2)
     asked = {name: fields[name] for name in ("domains", "definitions")}
     lessons = teacher.prepare(texts, asked, exhaustive, precision) if teacher else None

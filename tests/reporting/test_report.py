@@ -62,6 +62,14 @@ def test_a_folder_with_no_domains_gets_topics(command):
     assert report == domainlens.report("notes", by="folder")
 
 
+def test_files_and_folders_are_named_by_what_tells_them_apart(tmp_path):
+    for name in ("2024/may/a.txt", "2025/may/a.txt"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).write_text(LAW)
+    assert list(domainlens.report(tmp_path, by="folder")["groups"]) == ["2024/may", "2025/may"]
+    assert list(domainlens.report(tmp_path / "2024", by="file")["groups"]) == ["a.txt"]
+
+
 def test_a_frames_gaps_and_numbers_make_tidy_groups():
     frame = pandas.DataFrame({"review": [HEALTH, None, LAW, LAW], "stars": [10, 2, None, 2]})
     report = domainlens.report(frame, by="Stars", text_column="review")
