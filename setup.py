@@ -63,7 +63,7 @@ setup(
         "rich>=13",
         "rjieba>=0.2,<0.3",
         "rouge-score-rs>=0.2.1,<0.3",
-        "scipy>=1.12,<2",
+        "scipy>=1.12,!=1.13.0,<2",  # 1.13.0 does not add up a sparse array's repeated entries.
         "sentencex>=1.0.32,<2",
         "torch>=2.11,<3",
         "transformers>=5.17,<6",

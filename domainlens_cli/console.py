@@ -32,6 +32,7 @@ def steps() -> Iterator[Callable[[str, float], None]]:
 
     columns = "{task.description}", BarColumn(), TimeElapsedColumn()
     console = Console(stderr=True)
+    console.quiet = not console.is_terminal  # An older rich ends even a disabled bar with a line.
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
