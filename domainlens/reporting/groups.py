@@ -8,6 +8,7 @@ from ..errors import InputError
 from ..io.cells import to_text
 from ..io.columns import find_column, missing_column
 from ..io.file_documents import FileDocument
+from ..processing.domains import label_key
 from .sources import columns_for_groups, name_of
 
 # Enough for every day of a year.
@@ -22,8 +23,10 @@ def group_members(sources: list[FileDocument], by: str) -> dict[str, list[int]]:
     if not any(columns):
         raise missing_column(name_of(sources), by, rows[0], "--by")
     members: dict[str, list[int]] = {}
+    spellings: dict[str, str] = {}
     for number, (row, column) in enumerate(zip(rows, columns, strict=True)):
-        members.setdefault(_name(row[column]) if column else _BLANK, []).append(number)
+        name = _name(row[column]) if column else _BLANK
+        members.setdefault(spellings.setdefault(label_key(name), name), []).append(number)
     if len(members) > _MOST_GROUPS:
         raise InputError(
             f"The column {by!r} of {name_of(sources)} has {len(members):,} values, too many to "

@@ -80,6 +80,12 @@ def test_a_frames_gaps_and_numbers_make_tidy_groups():
     }
 
 
+def test_a_group_is_one_however_it_is_typed():
+    rows = [{"shop": shop, "text": LAW} for shop in ("Le Café", "LE  CAFE\u0301 ", "Other")]
+    groups = domainlens.report(rows, by="shop")["groups"]
+    assert {name: one["documents"] for name, one in groups.items()} == {"Le Café": 2, "Other": 1}
+
+
 def test_the_workbook_keeps_the_rows_and_links_to_them(tmp_path):
     rows = [{"id": "007", "note": "=1+1", "text": HEALTH}, {"id": "8", "note": 2.5, "text": LAW}]
     domainlens.report(rows).save(tmp_path / "out.xlsx")
