@@ -1,11 +1,15 @@
 """The examples in the docs run as they are written."""
 
+import json
 import re
 import shlex
 import shutil
 from pathlib import Path
 
+import fsspec
 import pytest
+
+from domainlens.io.tables import read_table
 
 ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^```(python|bash|yaml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -25,8 +29,16 @@ BLOCK = re.compile(r"^```(python|bash|yaml)\n(.*?)^```", re.MULTILINE | re.DOTAL
 )
 def test_a_pages_examples_run(page, command):
     shutil.copytree(ROOT / "examples", "examples")
-    blocks, names = BLOCK.findall((ROOT / page).read_text(encoding="utf-8")), {}
+    run_blocks(blocks_of(page), command)
+
+
+def blocks_of(page):
+    return BLOCK.findall((ROOT / page).read_text(encoding="utf-8"))
+
+
+def run_blocks(blocks, command):
     assert blocks
+    names = {}
     for language, code in blocks:
         if language == "python":
             exec(code, names)
@@ -60,7 +72,25 @@ def test_the_corpus_examples_run_on_rows_with_no_text(tmp_path, monkeypatch):
     rows = ['{"text": null}'] * 1000 + ['{"text": "Doctors treated the infection."}']
     Path("corpus/a.jsonl").write_text("\n".join(rows))
     names = {}
-    for _, code in BLOCK.findall((ROOT / "docs/labelling.md").read_text(encoding="utf-8")):
-        exec(code, names)
+    for language, code in blocks_of("docs/labelling.md"):
+        if language == "python":
+            exec(code, names)
     assert names["dataset"]["domain_labels"][-2:] == [[], ["health"]]
     assert len(list(Path("kept").iterdir())) == 1
+
+
+@pytest.mark.slow
+def test_the_curators_recipe_keeps_one_domain(command):
+    events = [
+        "Doctors treated the patient's infection in hospital",
+        "The striker scored twice and won the match",
+        "Police arrested the thief, and a court jailed him",
+        "The bank raised interest rates as prices rose",
+    ]
+    texts = [f"{event} on day {day}." for day in range(20) for event in events]
+    for shard, part in enumerate([texts[:48], texts[48:]]):
+        with fsspec.open(f"crawl/part-{shard}.jsonl.zst", "wt", compression="zstd") as file:
+            file.writelines(json.dumps({"text": text}) + "\n" for text in part)
+    run_blocks([one for one in blocks_of("docs/labelling.md") if one[0] != "python"], command)
+    files = sorted(Path("medical/data").iterdir())
+    assert [row["text"] for file in files for row in read_table(file, ["text"])] == texts[::4]
