@@ -74,7 +74,7 @@ def _texts(space: gr.State) -> tuple[list[Any], Any]:
             with gr.Row():
                 names = gr.Textbox(label="Uploaded", interactive=False, min_width=110)
                 text_column = gr.Textbox("text", label="Text column", min_width=110)
-                by = gr.Dropdown([("nothing", "")], label="Compare by", min_width=110)
+                by = gr.Dropdown([("nothing", "")], label="Compare by", min_width=140)
             pasted = gr.Textbox(label="Or paste text", lines=4, max_lines=10)
             by_line = gr.Checkbox(label="Each line is a text of its own")
         with gr.Column():
@@ -91,7 +91,7 @@ def _texts(space: gr.State) -> tuple[list[Any], Any]:
 
 
 def _corrections(space: gr.State) -> tuple[gr.Dataframe, gr.Textbox, Any]:
-    gr.Markdown(f"The sentences whose labels would teach the most come first. {INSTRUCTIONS}")
+    gr.Markdown(f"The most instructive come first. Double-click a cell to type. {INSTRUCTIONS}")
     phrase = gr.Textbox(label="Find other sentences", placeholder="A word, then Enter")
     table = gr.Dataframe(
         headers=REVIEW_COLUMNS,
@@ -119,6 +119,8 @@ def _summaries(space: gr.State) -> gr.Dropdown:
     gr.on(
         [button.click, query.submit], actions.summarize, [space, query, domain, sentences], summary
     )
+    for chosen, other in ((query, domain), (domain, query)):
+        chosen.input(None, None, other, js="() => ''")
     return domain
 
 

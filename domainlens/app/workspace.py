@@ -1,7 +1,10 @@
 """One visitor's texts, corrections and report. They are held in memory, and have no address."""
 
+import logging
 import os
+import re
 import shutil
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -12,12 +15,14 @@ import domainlens
 
 from ..errors import InputError
 from ..io.columns import Row
-from ..io.corrections import ANSWER, GUESS, NONE, TEXT
+from ..io.corrections import AGREES, ANSWER, GUESS, NONE, TEXT
 from ..io.file_documents import FileDocument, read_documents
 from ..io.files import Reading
 from ..io.result_rows import LABEL_SEPARATOR
-from ..processing.domains import as_domains
+from ..processing.domains import as_domains, label_key
 from ..reporting.report import Report
+
+logger = logging.getLogger(__name__)
 
 REVIEW_COLUMNS = [TEXT, GUESS, ANSWER]
 _MOST_FOUND = 200
@@ -29,11 +34,13 @@ class Workspace:
     Attributes:
         files: Each upload's bytes, by its name, to be read again if the text column changes.
         answers: The review's rows that are filled in, by their sentence.
+        named: The `label_key` of every category that there has been.
     """
 
     files: dict[str, bytes] = field(default_factory=dict)
     texts: list[Any] = field(default_factory=list)
     answers: dict[str, Row] = field(default_factory=dict)
+    named: set[str] = field(default_factory=set)
     latest: Report | None = None
 
     @property
@@ -70,14 +77,21 @@ class Workspace:
     ) -> None:
         """Corrections are kept for as long as the texts are the same."""
         self.note(table)
-        # The table's rows come first, so that a message about one gives its number there.
-        rows = [dict(zip(REVIEW_COLUMNS, cells, strict=True)) for cells in table]
-        is_same = texts == self.texts
-        corrections = [*rows, *self.answers.values()] if is_same and self.answers else None
-        self.latest = domainlens.report(
-            texts, _domains(categories), corrections=corrections, **options
-        )
+        domains, is_same = _domains(categories), texts == self.texts
+        corrections = self._corrections(table, domains or {}) if is_same else None
+        self.latest = domainlens.report(texts, domains, corrections=corrections, **options)
         self.texts, self.answers = texts, self.answers if is_same else {}
+        self.named.update(map(label_key, domains or ()))
+
+    def _corrections(self, table: list[list[Any]], domains: Iterable[str]) -> list[Row] | None:
+        """Answers that name a category since removed are set aside, in case it comes back."""
+        removed = self.named - set(map(label_key, domains))
+        kept = {text: row for text, row in self.answers.items() if not removed & _named_in(row)}
+        if aside := len(self.answers) - len(kept):
+            logger.warning("Corrections set aside, since their category is gone: %d.", aside)
+        # The table's rows come first, so that a message about one gives its number there.
+        shown = [kept.get(text, {ANSWER: ""}) for text, _, _ in table]
+        return [*shown, *kept.values()] if kept else None
 
     def to_review(self, phrase: str = "") -> list[list[str]]:
         """The sentences that would teach the most, or else those that hold `phrase`."""
@@ -108,6 +122,11 @@ class Workspace:
             else:
                 self.report.save(file)
             return file.read_bytes()
+
+
+def _named_in(row: Row) -> set[str]:
+    answer = row[GUESS] if label_key(str(row[ANSWER])) == AGREES else str(row[ANSWER])
+    return set(map(label_key, re.split("[;,]", answer)))
 
 
 def _named_alone(source: FileDocument) -> FileDocument:

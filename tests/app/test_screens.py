@@ -115,6 +115,7 @@ def test_upload_look_correct_refit_summarize_and_download(visit, tmp_path):
     expect(report.locator("mark", has_text=TUESDAY)).to_be_visible()
 
     page.get_by_role("tab", name="Summarize").click()
+    page.get_by_label("A question").fill("A category replaces this.")
     page.get_by_label("Or a category").click()
     page.get_by_role("option", name="drinks").click()
     press(page, "Write the summary")
