@@ -122,16 +122,19 @@ def test_a_conversion_that_is_too_far_is_refused_and_not_kept(monkeypatch, tmp_p
 
 
 @pytest.mark.slow
-def test_roberta_keeps_its_labels(tmp_path):
-    reviews = Path(__file__).parents[2] / "examples" / "cafe.csv"
-    names, roberta = ["food", "drinks", "waiters and staff", "price"], "FacebookAI/roberta-base"
-    domainlens.train_detector(reviews, tmp_path, domains=names, preset="accurate", encoder=roberta)
-    texts = [row["text"] for row in read_table(reviews, ["text"])]
-    exact, rounded = (
-        domainlens.pipeline(model=tmp_path, backend=backend)(texts) for backend in ("torch", "onnx")
+def test_roberta_keeps_its_scores(tmp_path):
+    examples, roberta = Path(__file__).parents[2] / "examples", "FacebookAI/roberta-base"
+    domainlens.train_detector(
+        examples / "reviews.csv", tmp_path, preset="accurate", encoder=roberta
     )
-    same = [a["labels"] == b["labels"] for a, b in zip(exact, rounded, strict=True)]
-    assert sum(same) >= 0.9 * len(same)
+    texts = [row["text"] for row in read_table(examples / "cafe.csv", ["text"])]
+
+    def scores(backend):
+        results = domainlens.pipeline(model=tmp_path, backend=backend)(texts)
+        return torch.tensor([list(result["scores"].values()) for result in results])
+
+    exact = scores("torch")
+    assert (scores("onnx") - exact).norm() < 0.2 * (exact - exact.mean(0)).norm()
 
 
 def test_an_unknown_backend_lists_the_choices(detector):
