@@ -20,6 +20,8 @@ class SummarizerConfig(DomainLensConfig):
         kernel_sizes: The widths of the CNN's kernels.
         num_filters: The CNN's maps for each kernel width.
         word_dropout: Dropout on the word vectors that the CNN reads.
+        word_scale: What those vectors are multiplied by. A pretrained encoder's are so large
+            that they drown a sentence's position.
         restarts_positions: Whether the CNN's sentences are numbered anew in each window, which
             makes the middle of a long document look like its lead.
         predicts_words: Whether to predict the summary's words too, so that each sentence can be
@@ -44,6 +46,7 @@ class SummarizerConfig(DomainLensConfig):
     kernel_sizes: list[int] = field(default_factory=lambda: [3, 4, 5])
     num_filters: int = 100
     word_dropout: float | int = 0.0
+    word_scale: float | int = 1.0
     restarts_positions: bool = True
     predicts_words: bool = False
     word_cost: float | int = 0.18

@@ -92,7 +92,7 @@ DETECTOR_PRESETS: dict[str, Preset] = {
     | {"instances": "sentences", "word_salience": False, "sentence_context": False},
 }
 
-_BASIC: Preset = {"batch_size": 32, "weight_decay": 0.0}
+_BASIC: Preset = {"batch_size": 32, "weight_decay": 0.0, "restarts_positions": False}
 _BERT: Preset = {
     "word_encoder": "hub",
     "encoder_name": "google-bert/bert-base-uncased",
@@ -129,6 +129,7 @@ SUMMARIZER_PRESETS: dict[str, Preset] = {
     | _BERT
     | _TAG
     | {
+        "restarts_positions": False,
         "encoder_frozen": False,
         "encoder_layers": 1,
         "epochs": 3,

@@ -18,7 +18,7 @@ class CnnSentenceEncoder(nn.Module):
     def __init__(self, config: SummarizerConfig) -> None:
         super().__init__()
         self.width = config.num_filters * len(config.kernel_sizes)
-        self.dropout = nn.Dropout(config.word_dropout)
+        self.scale, self.dropout = config.word_scale, nn.Dropout(config.word_dropout)
         self.convolutions = nn.ModuleList(
             nn.Conv1d(config.embedding_size, config.num_filters, size)
             for size in config.kernel_sizes
@@ -26,7 +26,7 @@ class CnnSentenceEncoder(nn.Module):
 
     def forward(self, words: Tensor, sentence_lengths: Tensor) -> Tensor:
         """[tokens, embedding_size] -> [sentences, width]."""
-        maps = map_padded(self._convolve, self.dropout(words), sentence_lengths)
+        maps = map_padded(self._convolve, self.dropout(self.scale * words), sentence_lengths)
         return group_max(maps, sentence_lengths)
 
     def _convolve(self, words: Tensor, mask: Tensor) -> Tensor:

@@ -28,3 +28,10 @@ def test_words_are_dropped_only_in_training():
     plain, dropping = summarizer(), summarizer(word_dropout=0.5)
     assert not torch.allclose(logits(dropping.train()), logits(plain.train()))
     assert torch.equal(logits(dropping.eval()), logits(plain.eval()))
+
+
+def test_words_are_read_at_their_scale():
+    plain, scaled = summarizer(), summarizer(word_scale=0.25)
+    assert not torch.allclose(logits(scaled), logits(plain), atol=1e-3)
+    plain.get_word_encoder().embeddings.weight.data *= 0.25
+    torch.testing.assert_close(logits(scaled), logits(plain))
