@@ -95,8 +95,11 @@ class Corpus:
             recipe["validations"] = 0
         return trained(domainlens.train_detector, self.runs, rows, validation, preset, recipe)
 
-    def predictions(self, system, seed, rows):
-        """Each document's `labels`, and its `sentence_labels`."""
+    def predictions(self, system, seed, rows, context=True):
+        """Each document's `labels`, and its `sentence_labels`.
+
+        Without `context`, a network reads each sentence as the baselines do: by itself.
+        """
 
         def by_baseline():
             predict = self.baseline(system).predict
@@ -106,32 +109,40 @@ class Corpus:
             ]
 
         def by_network():
+            detect = self.pipeline(system, seed)
+            if not context:
+                detect.model.config.window_size = 1
             return [
-                {
-                    "labels": one["labels"],
-                    "sentence_labels": [s["labels"] for s in one["sentences"]],
-                }
-                for one in self.pipeline(system, seed)(rows, threshold=0)  # The paper's rule.
+                {"labels": labels_of(one), "sentence_labels": [*map(labels_of, one["sentences"])]}
+                for one in detect(rows)
             ]
 
         if system in NETWORKS:
-            return remembered(self.model(system, seed) / "labels", rows, by_network)
+            return remembered(self.model(system, seed) / "labels", [rows, context], by_network)
         inputs = self.documents("train"), rows
         return remembered(self.runs / BASELINES[system].__name__, inputs, by_baseline)
 
-    def counts(self, system, rows):
+    def counts(self, system, rows, context=True):
         """[documents, seeds, ...]: of sentences if the rows label them, or else of documents."""
-        return np.stack([self._counts(system, seed, rows) for seed in self.seeds], axis=1)
+        runs = (self.predictions(system, seed, rows, context) for seed in self.seeds)
+        return np.stack([counted(run, rows) for run in runs], axis=1)
 
-    def _counts(self, system, seed, rows):
-        pairs = [
-            (found["sentence_labels"], row["sentence_labels"])
-            if row.get("sentence_labels")
-            else ([found["labels"]], [row["labels"]])
-            for found, row in zip(self.predictions(system, seed, rows), rows, strict=True)
-        ]
-        domains = sorted({label for _, wanted in pairs for one in wanted for label in one})
-        return np.array([label_counts(*pair, domains) for pair in pairs])
+
+def labels_of(result):
+    """By the paper's rule, which the baselines follow too: above 0, or else the best."""
+    scores = result["scores"]
+    return [name for name in scores if scores[name] > 0] or [max(scores, key=scores.get)]
+
+
+def counted(predictions, rows):
+    pairs = [
+        (found["sentence_labels"], row["sentence_labels"])
+        if row.get("sentence_labels")
+        else ([found["labels"]], [row["labels"]])
+        for found, row in zip(predictions, rows, strict=True)
+    ]
+    domains = sorted({label for _, wanted in pairs for one in wanted for label in one})
+    return np.array([label_counts(*pair, domains) for pair in pairs])
 
 
 def corpora(options):

@@ -27,6 +27,10 @@ from paper_tools.intervals import across_seeds
 # The length of a summary, in sentences.
 MULTISUM_LENGTH, CNNDM_LENGTH = 2, 3
 BATCH_SIZE = 64
+# In BERT's place at either reduced size: it does an eighth of the work for each token.
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+# At their own size, its vectors drown a sentence's position. Chosen on validation data.
+SMALL_ENCODER_SCALE = 0.04
 
 
 def shift_parser(description):
@@ -42,6 +46,7 @@ class Study:
         self.multisum = built if built.is_dir() else options.data / "publications"
         self.cnndm = options.data / "cnndm"
         self.overrides = size_overrides(options, Path(__file__).parent)
+        self.encoder = options.encoder or (SMALL_ENCODER if options.size else None)
         self.seeds = seeds_of(options)
         self.lead = [None] * len(self.seeds)
 
@@ -65,8 +70,10 @@ class Study:
     def system(self, preset, rows, validation, **overrides):
         """A model for each seed."""
         recipe = SUMMARIZER_PRESETS[preset] | self.overrides | overrides
-        if "encoder_name" in recipe and self.options.encoder:
-            recipe["encoder_name"] = self.options.encoder
+        if "encoder_name" in recipe and self.encoder:
+            recipe["encoder_name"] = self.encoder
+        if recipe.get("encoder_name") == SMALL_ENCODER:
+            recipe["word_scale"] = SMALL_ENCODER_SCALE
         train = partial(trained, domainlens.train_summarizer, self.runs, rows, validation, preset)
         return [train(recipe | {"seed": seed}) for seed in self.seeds]
 

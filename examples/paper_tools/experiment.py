@@ -18,7 +18,7 @@ from domainlens.whole_files import writing_whole
 
 SIZES = {
     "small": "tiny models on the openings of documents, to try a script out",
-    "medium": "what two cores can train in about an hour a run",
+    "medium": "narrow models on all of the training data, in minutes of one core a run",
 }
 
 

@@ -38,7 +38,8 @@ def write_corpora(data):
         {"sentences": [s["text"] for s in part], "sentence_labels": [s["labels"] for s in part]}
         for part in (sentences[::2], sentences[1::2])
     ]
-    write(data / "wiki-en/test-sentences", mixed)
+    for split in ("validation", "test"):
+        write(data / f"wiki-en/{split}-sentences", mixed)
     for split in ("train", "test"):
         rows = [row | {"labels": sorted({*chain(*row["sentence_labels"])})} for row in mixed]
         write(data / "passages/toy" / split, rows)
