@@ -4,6 +4,7 @@ import ast
 import logging
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -20,7 +21,7 @@ _NUMBERS = re.compile(r"[\d,.\s]+")
 
 
 class LabelReader:
-    """Reads cells as lists of names. Names that differ only in case or spaces become the first.
+    """Reads cells as lists of names. Other ways of typing a name become the first.
 
     Args:
         known: Names whose spelling wins.
@@ -55,7 +56,10 @@ class LabelReader:
         return [name.strip() for name in re.split(between, listed[1])]
 
     def _merged(self, written: str) -> str:
-        name = self._names.setdefault(label_key(written), written.strip())
+        key = label_key(written)
+        if key not in self._names:  # Known names may differ in no more than this.
+            key = unicodedata.normalize("NFKC", key).removesuffix(".")
+        name = self._names.setdefault(key, written.strip())
         if name != written and written not in self._reported:
             self._reported.add(written)
             logger.warning("The label %r is read as %r.", written, name)

@@ -12,6 +12,7 @@ from toys import TINY_DETECTOR, VOCABULARIES, labelled_documents, sentence
 from transformers import AutoConfig, pipeline
 
 from domainlens import InputError, train_detector
+from domainlens.io.label_cells import LabelReader
 from domainlens.training.objectives.document_labels import DetectionObjective
 
 PAPER = {"preset": "paper-star", "epochs": 1, "validations": 0, **TINY_DETECTOR}
@@ -124,6 +125,12 @@ def test_every_way_to_write_labels_gives_the_same_run(tmp_path):
         train_detector(data, tmp_path / "found", overwrite=True, **PAPER)
         assert same(weights(tmp_path / "expected"), weights(tmp_path / "found"))
         assert AutoConfig.from_pretrained(tmp_path / "found").domains == ["farm", "sea", "space"]
+
+
+def test_a_full_stop_or_wide_letters_make_no_new_label():
+    read = LabelReader(["No", "No."])
+    cells = ["sea", "Sea.", "\uff53\uff45\uff41", "U.S.", "u.s.", "no.", "no"]
+    assert [read(cell)[0] for cell in cells] == ["sea", "sea", "sea", "U.S.", "U.S.", "No.", "No"]
 
 
 def test_names_are_kept_as_written_and_near_twins_are_merged(tmp_path, caplog):
