@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from ..errors import InputError
-from ..processing.document import as_document
+from ..processing.document import as_document, members_of
 from ..processing.domains import label_key
 from ..processing.words import terms
 from .columns import Row, as_text, find_column
@@ -89,7 +89,7 @@ def read_corrections(sheets: Any, domains: Collection[str]) -> Corrections:
         return sheets
     if isinstance(sheets, str | os.PathLike):
         sheets = [sheets]
-    items = sheets.to_dict("records") if hasattr(sheets, "iloc") else list(sheets)
+    items = list(members_of(sheets))
     are_files = all(isinstance(item, str | os.PathLike) for item in items)
     corrections = Corrections()
     for sheet in items if are_files else [items]:

@@ -21,8 +21,6 @@ def read_sources(documents: Any, reading: Reading) -> list[FileDocument]:
         return list(read_documents([os.fspath(documents)], reading))
     if isinstance(documents, Mapping) and isinstance(documents.get("text"), str):
         documents = [documents]
-    elif getattr(documents, "ndim", None) == 1:
-        documents = list(documents)  # A column of texts.
     sources: list[FileDocument] = []
     for parts in open_splits(documents).values():
         for item in parts[0]:
