@@ -19,9 +19,8 @@ class SummarizerConfig(DomainLensConfig):
             how each word is spread over the document.
         kernel_sizes: The widths of the CNN's kernels.
         num_filters: The CNN's maps for each kernel width.
-        word_dropout: Dropout on the word vectors that the CNN reads.
-        word_scale: What those vectors are multiplied by. A pretrained encoder's are so large
-            that they drown a sentence's position.
+        word_rms: The CNN rescales each word vector to this root mean square. Pretrained ones
+            are so large that they drown a sentence's position. `None` leaves them as they are.
         restarts_positions: Whether the CNN's sentences are numbered anew in each window, which
             makes the middle of a long document look like its lead.
         predicts_words: Whether to predict the summary's words too, so that each sentence can be
@@ -45,8 +44,7 @@ class SummarizerConfig(DomainLensConfig):
     sentence_encoder: Literal["cnn", "features"] = "cnn"
     kernel_sizes: list[int] = field(default_factory=lambda: [3, 4, 5])
     num_filters: int = 100
-    word_dropout: float | int = 0.0
-    word_scale: float | int = 1.0
+    word_rms: float | int | None = None
     restarts_positions: bool = True
     predicts_words: bool = False
     word_cost: float | int = 0.18

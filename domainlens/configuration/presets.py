@@ -121,9 +121,9 @@ SUMMARIZER_PRESETS: dict[str, Preset] = {
         "learning_rate": 1.5e-3,
     },
     "paper-basic": _BASIC,
-    "paper-bert": _BASIC | _BERT,
+    "paper-bert": _BASIC | _BERT | {"word_rms": 0.3},
     "paper-tag": _BASIC | _TAG,
-    "paper-bert-tag": _BASIC | _BERT | _TAG,
+    "paper-bert-tag": _BASIC | _BERT | _TAG | {"word_rms": 0.3},
     "paper-meta": _BASIC | _TAG | {"meta_gamma": 0.25},
     "fine-tuned": _TUNED_OPTIMIZER
     | _BERT

@@ -8,6 +8,8 @@ from ..errors import InputError, check_choice
 
 _COUNTS = ("epochs", "batch_size", "gradient_accumulation", "max_sentences", "save_steps")
 _SHARES = ("unknown_tag_rate", "meta_gamma")
+# Every summary of that length is scored, and there are too many longer ones.
+_MOST_ROUGE_SENTENCES = 4
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ class TrainingSettings:
         lead_sentences: (Detector) How many sentences count as a document's opening.
         positive_weight: (Detector) What a positive label counts for in a domain of average size.
             Rarer domains get more. `None` weights all labels alike.
-        oracle_temperature: (Summarizer) Above 0, soft labels take the greedy oracle's place.
+        rouge_sentences: (Summarizer) Above 0, training also raises the expected ROUGE of a summary
+            of this many sentences.
         unknown_tag_rate: (Summarizer) The share of documents relabelled with the unknown tag.
         meta_gamma: (Summarizer) Eq. 4's weight of the plain loss. `None` trains without Meta.
         meta_step_size: (Summarizer) The learning rate of Eq. 3's inner step.
@@ -66,7 +69,7 @@ class TrainingSettings:
     lead_sentences: int = 8
     positive_weight: float | None = None
 
-    oracle_temperature: float = 0.0
+    rouge_sentences: int = 0
     unknown_tag_rate: float = 0.0
     meta_gamma: float | None = None
     meta_step_size: float = 0.01
@@ -86,6 +89,8 @@ class TrainingSettings:
         for name in _SHARES:
             if not 0 <= (getattr(self, name) or 0) <= 1:
                 raise InputError(f"{name} must be between 0 and 1, not {getattr(self, name)}.")
+        if not 0 <= self.rouge_sentences <= _MOST_ROUGE_SENTENCES:
+            raise InputError(f"rouge_sentences must be between 0 and {_MOST_ROUGE_SENTENCES}.")
         if self.seed < 0 or self.learning_rate <= 0:
             raise InputError("seed must be at least 0, and learning_rate above 0.")
         if isinstance(self.trackers, str):

@@ -50,6 +50,13 @@ def group_max(values: Tensor, lengths: Tensor) -> Tensor:
     return peaks.scatter_reduce(0, index, values, "amax", include_self=False)
 
 
+def group_argmax(values: Tensor, lengths: Tensor) -> Tensor:
+    """[items, width] -> [groups, width]: which item holds each maximum, the last if several do."""
+    is_peak = values == group_max(values, lengths).index_select(0, group_ids(lengths, len(values)))
+    items = torch.arange(len(values), device=values.device, dtype=torch.int32)
+    return group_max(is_peak * items[:, None], lengths)
+
+
 def weighted_sum(values: Tensor, weights: Tensor, lengths: Tensor) -> Tensor:
     """[items, width], [items] -> [groups, width]."""
     return group_sum(values * weights[:, None].to(values.dtype), lengths)
@@ -123,12 +130,15 @@ def map_padded(
     cells = torch.cat([grid.flatten() for grid in grids])
     filled = (cells != _PADDING).nonzero()[:, 0]
     cell_of_item = torch.empty_like(filled).index_copy_(0, cells[filled], filled)
-    sizes = [*(grid.numel() for grid in grids), len(values)]
-    *parts, cell_of_item = torch.cat([cells, cell_of_item]).to(values.device).split(sizes)
-    outputs = []
-    for part, grid in zip(parts, grids, strict=True):
-        inputs = values.index_select(0, part.clamp(min=0)).unflatten(0, grid.shape)
-        outputs.append(function(inputs, part.view(grid.shape) != _PADDING).flatten(0, 1))
+    layout = torch.cat([cells, cell_of_item]).to(values.device)
+    cells, cell_of_item = layout.split([len(cells), len(values)])
+    # One gather for all buckets: the gradient of each gather is as large as `values`.
+    padded, masks = values.index_select(0, cells.clamp(min=0)), cells != _PADDING
+    sizes = [grid.numel() for grid in grids]
+    outputs = [
+        function(inputs.unflatten(0, grid.shape), mask.view(grid.shape)).flatten(0, 1)
+        for grid, inputs, mask in zip(grids, padded.split(sizes), masks.split(sizes), strict=True)
+    ]
     return torch.cat(outputs).index_select(0, cell_of_item)
 
 

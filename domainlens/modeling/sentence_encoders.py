@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ..configuration.configuration_summarizer import SummarizerConfig
-from .packing import chunks, group_ids, group_max, group_mean, group_sum, map_padded, positions
+from .packing import chunks, group_argmax, group_ids, group_mean, group_sum, positions
 from .terms import Terms
 
 # How many features `forward` gives each token, and `_measures` each sentence.
@@ -18,7 +18,7 @@ class CnnSentenceEncoder(nn.Module):
     def __init__(self, config: SummarizerConfig) -> None:
         super().__init__()
         self.width = config.num_filters * len(config.kernel_sizes)
-        self.scale, self.dropout = config.word_scale, nn.Dropout(config.word_dropout)
+        self.word_rms, self.reach = config.word_rms, max(config.kernel_sizes) // 2
         self.convolutions = nn.ModuleList(
             nn.Conv1d(config.embedding_size, config.num_filters, size)
             for size in config.kernel_sizes
@@ -26,18 +26,33 @@ class CnnSentenceEncoder(nn.Module):
 
     def forward(self, words: Tensor, sentence_lengths: Tensor) -> Tensor:
         """[tokens, embedding_size] -> [sentences, width]."""
-        maps = map_padded(self._convolve, self.dropout(self.scale * words), sentence_lengths)
-        return group_max(maps, sentence_lengths)
+        if self.word_rms is not None:
+            words = functional.normalize(words, dim=1) * (self.word_rms * words.shape[1] ** 0.5)
+        # All sentences as one sequence, with enough zeros between them that no kernel spans two.
+        gaps = self.reach * group_ids(sentence_lengths, len(words))
+        rows = torch.arange(len(words), device=words.device) + gaps
+        length = len(words) + self.reach * len(sentence_lengths)
+        spaced = words.new_zeros(length + 2 * self.reach, words.shape[1])
+        spaced.index_copy_(0, rows + self.reach, words)
+        # As matrix products: `conv1d` plans anew for each shape, and no two batches share one.
+        (first, *others), bias = self._kernel()
+        maps = spaced[:length] @ first
+        for offset, weights in enumerate(others, start=1):
+            maps.addmm_(spaced[offset : offset + length].to(maps.dtype), weights.to(maps.dtype))
+        best = group_argmax(maps.detach().index_select(0, rows), sentence_lengths)
+        return (maps.gather(0, rows[best]) + bias).relu()
 
-    def _convolve(self, words: Tensor, mask: Tensor) -> Tensor:
-        """As matrix products: `conv1d` plans anew for each shape, and no two batches share one."""
-        words, maps = words * mask[..., None], []
+    def _kernel(self) -> tuple[Tensor, Tensor]:
+        """All kernels as one that is 2 * reach + 1 long: [offsets, embedding_size, width], bias."""
+        weights, biases = [], []
         for kernel in self.convolutions:
             assert isinstance(kernel, nn.Conv1d)
+            assert kernel.bias is not None
             [size] = kernel.kernel_size
-            spans = functional.pad(words, (0, 0, size // 2, (size - 1) // 2)).unfold(1, size, 1)
-            maps.append(functional.linear(spans.flatten(2), kernel.weight.flatten(1), kernel.bias))
-        return torch.cat(maps, dim=2).relu()
+            margins = self.reach - size // 2, self.reach - (size - 1) // 2
+            weights.append(functional.pad(kernel.weight, margins))
+            biases.append(kernel.bias)
+        return torch.cat(weights).permute(2, 1, 0).contiguous(), torch.cat(biases)
 
 
 class FeatureSentenceEncoder(nn.Module):

@@ -1,21 +1,19 @@
-"""Extractive labels from a reference summary, by the greedy search of Nallapati et al. (2017)."""
+"""What a reference summary says of a document's sentences: the best ones, and any few's worth."""
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations, pairwise
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
 
 from ..metrics.rouge import tokenizer_for
-
-# A soft oracle tries every summary of up to this many sentences, from among this many.
-_MOST_CHOSEN, _CANDIDATES = 3, 24
 
 
 def greedy_oracle(sentences: Sequence[str], summary: str, limit: int | None = None) -> list[int]:
     """Add the sentence that raises ROUGE-1 + ROUGE-2 F1 most, until none does or at `limit`.
+
+    This is the search of Nallapati et al. (2017).
 
     Returns:
         The indices of the chosen sentences, in document order.
@@ -36,22 +34,9 @@ def greedy_oracle(sentences: Sequence[str], summary: str, limit: int | None = No
     return sorted(chosen)
 
 
-def soft_oracle(
-    sentences: Sequence[str], summary: str, size: int, temperature: float
-) -> np.ndarray:
-    """[sentences]: each one's chance of being in a summary of `size`, drawn by its ROUGE.
-
-    A summary's weight is exp((ROUGE-1 + ROUGE-2 F1) / `temperature`). Many are nearly as good as
-    the greedy one, so these labels are much less noisy than its own.
-    """
-    orders = _overlaps(sentences, summary)
-    alone = [sum(order.f1_with(index) for order in orders) for index in range(len(sentences))]
-    candidates = np.argsort(np.negative(alone), kind="stable")[:_CANDIDATES].tolist()
-    summaries = np.array([*combinations(candidates, min(size, _MOST_CHOSEN))], np.int64)
-    weights = softmax(sum(order.f1_of(summaries) for order in orders) / temperature)
-    chances = np.zeros(len(sentences))
-    np.add.at(chances, summaries, weights[:, None])
-    return chances.clip(max=1)
+def rouge_of_extracts(sentences: Sequence[str], summary: str, extracts: np.ndarray) -> np.ndarray:
+    """[extracts]: ROUGE-1 + ROUGE-2 F1 of each row of sentence indices in [extracts, size]."""
+    return np.sum([order.f1_of(extracts) for order in _overlaps(sentences, summary)], axis=0)
 
 
 def _overlaps(sentences: Sequence[str], summary: str) -> list["_Overlap"]:
@@ -79,13 +64,13 @@ class _Overlap:
     def f1_with(self, index: int) -> float:
         return 2 * (self.matched + self._gain(index)) / max(self.total + self.sizes[index], 1)
 
-    def f1_of(self, summaries: np.ndarray) -> np.ndarray:
-        """For [summaries, size] of indices, each taken by itself."""
+    def f1_of(self, extracts: np.ndarray) -> np.ndarray:
+        """For [extracts, size] of indices, each taken by itself."""
         grams = list(set().union(*self.shared))
-        counts = np.array([[one[gram] for gram in grams] for one in self.shared], np.int16)
-        wanted = np.array([self.missing[gram] for gram in grams], np.int16)
-        matched = np.minimum(counts[summaries].sum(axis=1, dtype=np.int16), wanted).sum(axis=1)
-        return 2 * matched / (self.total + np.take(self.sizes, summaries).sum(axis=1)).clip(min=1)
+        counts = np.array([[one[gram] for gram in grams] for one in self.shared], np.int32)
+        wanted = np.array([self.missing[gram] for gram in grams], np.int32)
+        matched = np.minimum(counts[extracts].sum(axis=1, dtype=np.int32), wanted).sum(axis=1)
+        return 2 * matched / (self.total + np.take(self.sizes, extracts).sum(axis=1)).clip(min=1)
 
     def add(self, index: int) -> None:
         self.matched += self._gain(index)

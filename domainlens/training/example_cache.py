@@ -24,7 +24,7 @@ from ..processing.processing_base import SentenceProcessor
 from .examples import Example
 from .preparation import prepared
 
-INTEGERS = List(Value("int32"))
+INTEGERS, FLOATS = List(Value("int32")), List(Value("float32"))
 # Raise it when the same rows would be prepared differently, so that old caches are not read.
 _PREPARATION_VERSION = 2
 
@@ -67,7 +67,7 @@ def cached_examples(
             raise
         shutil.rmtree(folder)  # It is damaged.
         dataset = load()
-    numeric = [name for name, feature in features.items() if feature == INTEGERS]
+    numeric = [name for name, feature in features.items() if feature in (INTEGERS, FLOATS)]
     return dataset.with_format("numpy", numeric, output_all_columns=True)
 
 

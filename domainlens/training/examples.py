@@ -12,7 +12,7 @@ from torch import Tensor
 from ..modeling.padded_batches import IGNORED
 from ..processing.processing_base import SentenceProcessor
 from ..processing.sentences import plain
-from ..selection.oracle import greedy_oracle, soft_oracle
+from ..selection.oracle import greedy_oracle
 
 if TYPE_CHECKING:
     from datasets import Dataset
@@ -27,19 +27,12 @@ def tokenised(sentences: Sequence[str], processor: SentenceProcessor) -> Example
 
 
 def summary_example(
-    sentences: Sequence[str],
-    summary: str,
-    processor: SentenceProcessor,
-    labels: Any = None,
-    temperature: float = 0.0,
+    sentences: Sequence[str], summary: str, processor: SentenceProcessor, labels: Any = None
 ) -> Example:
-    """Unless `labels` are given, they are the oracle's, and soft at a `temperature` above 0."""
+    """Unless `labels` are given, they are the oracle's."""
     sentences = [plain(sentence) for sentence in sentences]
     if labels is None:
-        chosen = greedy_oracle(sentences, summary)
-        labels = np.isin(range(len(sentences)), chosen)
-        if temperature:
-            labels = soft_oracle(sentences, summary, len(chosen), temperature)
+        labels = np.isin(range(len(sentences)), greedy_oracle(sentences, summary))
     example, uses = tokenised(sentences, processor), Counter(processor.token_ids([summary])[0])
     return example | {
         "labels": np.asarray(labels, float),

@@ -16,8 +16,9 @@ from ..modeling.modeling_summarizer import SummarizerForExtractiveSummarization
 from ..processing.document import as_document
 from ..processing.processing_summarizer import SummarizerProcessor, source_name
 from .delivery import Delivery, TrainingResult
-from .example_cache import INTEGERS, cached_examples
+from .example_cache import FLOATS, INTEGERS, cached_examples
 from .examples import Example, summary_example
+from .expected_rouge import extract_rewards
 from .objectives import summarizer_objective
 from .ranks import first_rank_first
 from .run import Run
@@ -25,7 +26,8 @@ from .word_sources import named_encoder, word_source
 
 _FEWEST_TO_HOLD_OUT, _MOST_HELD_OUT = 50, 1000
 _COLUMNS = {
-    "labels": List(Value("float32")),
+    "labels": FLOATS,
+    "rewards": FLOATS,
     "word_labels": INTEGERS,
     "source": Value("string"),
     "sentences": List(Value("string")),
@@ -116,15 +118,16 @@ def _examples(
     settings: TrainingSettings,
     language: str | None,
 ) -> Dataset:
-    max_sentences, temperature = settings.max_sentences, settings.oracle_temperature
+    max_sentences, size = settings.max_sentences, settings.rouge_sentences
 
     def prepare(row: Row) -> Example:
         document = as_document(row, language=language).with_whole_quotations()
         sentences = document.sentences[:max_sentences]
-        example = summary_example(sentences, row["summary"], processor, temperature=temperature)
-        return example | {"source": source_name(row["source"])}
+        example = summary_example(sentences, row["summary"], processor)
+        rewards = extract_rewards(example["sentences"], row["summary"], size) if size else []
+        return example | {"source": source_name(row["source"]), "rewards": rewards}
 
-    reading = [max_sentences, temperature, *([language] if language else [])]
+    reading = [max_sentences, size, *([language] if language else [])]
     return cached_examples(rows, prepare, _COLUMNS, processor, reading)
 
 

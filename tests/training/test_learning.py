@@ -41,6 +41,7 @@ def test_a_papers_summarizer_learns(tmp_path, tiny_encoder, preset):
     rows = with_rare_words(summarized_documents(600, topics=topics))
     encoder = tiny_encoder if "bert" in preset else None
     options = NARROW | SHORT | {"num_filters": 12, "max_sentences": 6, "validations": 0}
+    options["epochs"] = 3 if encoder else 1
     train_summarizer(rows, tmp_path, preset=preset, encoder=encoder, **options)
     test = summarized_documents(40, seed=1, topics=topics)
     results = pipeline("extractive-summarization", model=tmp_path)(test, num_sentences=1)

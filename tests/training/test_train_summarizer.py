@@ -16,9 +16,9 @@ QUICK = {"epochs": 1, "dropout": 0.0, **TINY_SUMMARIZER}
 
 @pytest.mark.parametrize("preset", ["paper-tag", "fast"])
 def test_tags_let_each_source_have_its_own_summary(tmp_path, preset):
-    options = QUICK | {"epochs": 12, "batch_size": 16, "learning_rate": 5e-3, "validations": 1}
+    options = QUICK | {"epochs": 4, "batch_size": 16, "learning_rate": 5e-3, "validations": 1}
     options["embedding_size"] = 64  # The static table's first 16 columns hardly tell topics apart.
-    train_summarizer(summarized_documents(300), tmp_path, preset=preset, **options)
+    train_summarizer(summarized_documents(900), tmp_path, preset=preset, **options)
     rows = summarized_documents(40, seed=1)
     results = pipeline("extractive-summarization", model=tmp_path)(rows, num_sentences=1)
     right = sum(

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor
-from torch.func import functional_call
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ...modeling.packing import group_ids
@@ -33,10 +32,8 @@ class MetaObjective(SummarizationObjective):
         if gamma == 1 or not len(others):
             return gamma * plain
         stepped = self._step_on(_select(batch, sources == sources[0]))
-        transfer = sum(  # Eq. 3
-            functional_call(self.model, stepped, kwargs=_select(batch, sources == other)).loss
-            for other in others
-        )
+        parts = (_select(batch, sources == other) for other in others)
+        transfer = sum(self.loss(part, stepped) for part in parts)  # Eq. 3
         return gamma * plain + (1 - gamma) * transfer  # Eq. 4
 
     def _step_on(self, batch: Batch) -> dict[str, Tensor]:
@@ -44,7 +41,7 @@ class MetaObjective(SummarizationObjective):
         weights = {name: p for name, p in self.model.named_parameters() if p.requires_grad}
         # The fused attention kernels have no second derivative.
         with sdpa_kernel(SDPBackend.MATH):
-            loss = self.model(**batch).loss
+            loss = super().forward(batch)
         gradients = torch.autograd.grad(
             loss,
             list(weights.values()),
@@ -62,7 +59,7 @@ def _select(batch: Batch, documents: Tensor) -> Batch:
     sentences = documents[group_ids(batch["document_lengths"])]
     tokens = sentences[group_ids(batch["sentence_lengths"])]
     masks = {
-        **dict.fromkeys(["document_lengths", "source_ids"], documents),
+        **dict.fromkeys(["document_lengths", "source_ids", "rewards"], documents),
         **dict.fromkeys(["sentence_lengths", "labels"], sentences),
         **dict.fromkeys(["input_ids", "inputs_embeds", "word_labels"], tokens),
     }

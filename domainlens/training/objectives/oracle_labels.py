@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import torch
 from datasets import Dataset
+from torch import Tensor
+from torch.func import functional_call
 
 from ...metrics.rouge import rouge
 from ...modeling.modeling_summarizer import UNKNOWN_TAG
@@ -17,7 +19,11 @@ from ...selection.budget import Budget
 from ...selection.pool import Pool
 from ...selection.ranking import choose_sentences
 from ..examples import Batch, Example, joined
+from ..expected_rouge import expected_rouge
 from .base import Objective
+
+# Beside the expected ROUGE, the labels need do little but keep the scores probabilities.
+_LABEL_WEIGHT = 0.1
 
 
 class SummarizationObjective(Objective):
@@ -30,11 +36,26 @@ class SummarizationObjective(Objective):
     def collate(self, examples: Sequence[Example], rng: np.random.Generator) -> Batch:
         batch = self.pack(examples)
         relabelled = torch.from_numpy(rng.random(len(examples)) < self.settings.unknown_tag_rate)
+        if self.settings.rouge_sentences:
+            batch["rewards"] = torch.from_numpy(np.stack([one["rewards"] for one in examples]))
         return batch | {
             "source_ids": batch["source_ids"].masked_fill(relabelled, UNKNOWN_TAG),
-            "labels": torch.tensor([label for one in examples for label in one["labels"]]),
+            "labels": torch.from_numpy(np.concatenate([one["labels"] for one in examples])),
             "word_labels": joined(examples, "word_labels"),
         }
+
+    def forward(self, batch: Batch) -> Tensor:
+        return self.loss(batch, {})
+
+    def loss(self, batch: Batch, weights: dict[str, Tensor]) -> Tensor:
+        """With `weights` in place of the model's own of the same names."""
+        inputs = dict(batch)
+        rewards, size = inputs.pop("rewards", None), self.settings.rouge_sentences
+        output = functional_call(self.model, weights, kwargs=inputs)
+        if rewards is None:
+            return output.loss
+        expected = expected_rouge(output.logits, batch["document_lengths"], rewards, size)
+        return _LABEL_WEIGHT * output.loss - expected
 
     def pack(self, examples: Sequence[Example]) -> Batch:
         source_ids = [self.processor.source_id(example["source"]) for example in examples]
