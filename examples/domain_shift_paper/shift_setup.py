@@ -26,16 +26,28 @@ from paper_tools.intervals import across_seeds
 
 # The length of a summary, in sentences.
 MULTISUM_LENGTH, CNNDM_LENGTH = 2, 3
+PRESETS = {
+    "Basic": "paper-basic",
+    "Tag": "paper-tag",
+    "Meta": "paper-meta",
+    "BERT": "paper-bert",
+    "BERT+Tag": "paper-bert-tag",
+}
 BATCH_SIZE = 64
 # In BERT's place at either reduced size: it does an eighth of the work for each token.
 SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-# At their own size, its vectors drown a sentence's position. Chosen on validation data.
-SMALL_ENCODER_SCALE = 0.04
 
 
-def shift_parser(description):
+def shift_parser(description, systems=()):
     parser = experiment_parser(description)
+    if systems:
+        parser.add_argument(
+            "--without", nargs="+", default=[], choices=systems, help="systems to leave out"
+        )
     parser.add_argument("--encoder", help="a Hub encoder or a folder, in place of BERT")
+    # BERT is slow on a CPU.
+    parser.add_argument("--every", type=int, default=1, help="train on every Nth document")
+    parser.add_argument("--max-sentences", type=int, help="read this many of each document")
     return parser
 
 
@@ -46,6 +58,8 @@ class Study:
         self.multisum = built if built.is_dir() else options.data / "publications"
         self.cnndm = options.data / "cnndm"
         self.overrides = size_overrides(options, Path(__file__).parent)
+        if options.max_sentences:
+            self.overrides["max_sentences"] = options.max_sentences
         self.encoder = options.encoder or (SMALL_ENCODER if options.size else None)
         self.seeds = seeds_of(options)
         self.lead = [None] * len(self.seeds)
@@ -67,15 +81,21 @@ class Study:
             "cross-dataset": (cross, CNNDM_LENGTH),
         }
 
-    def system(self, preset, rows, validation, **overrides):
-        """A model for each seed."""
+    def system(self, preset, rows, validation, length=MULTISUM_LENGTH, **overrides):
+        """A model for each seed, of summaries of `length`."""
         recipe = SUMMARIZER_PRESETS[preset] | self.overrides | overrides
-        if "encoder_name" in recipe and self.encoder:
-            recipe["encoder_name"] = self.encoder
-        if recipe.get("encoder_name") == SMALL_ENCODER:
-            recipe["word_scale"] = SMALL_ENCODER_SCALE
+        if name := recipe.get("encoder_name"):
+            recipe |= {"word_encoder": "hub", "encoder_name": self.encoder or name}
+        if recipe.get("rouge_sentences"):
+            recipe["rouge_sentences"] = length
+        rows = rows[:: self.options.every]
         train = partial(trained, domainlens.train_summarizer, self.runs, rows, validation, preset)
         return [train(recipe | {"seed": seed}) for seed in self.seeds]
+
+    def compared(self, systems, *arguments):
+        """Basic, and the `systems` that are not left out, by name."""
+        kept = [name for name in ("Basic", *systems) if name not in self.options.without]
+        return {name: self.system(PRESETS[name], *arguments) for name in kept}
 
 
 def choices(model, rows, length):

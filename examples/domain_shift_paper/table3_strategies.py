@@ -6,7 +6,7 @@ from shift_setup import Study, by_source, mean, scores, shift_parser
 from paper_tools.experiment import print_table
 from paper_tools.intervals import across_seeds
 
-SYSTEMS = {"Basic": "paper-basic", "BERT": "paper-bert", "Tag": "paper-tag", "Meta": "paper-meta"}
+SYSTEMS = ["BERT", "Tag", "Meta"]
 
 
 def delta_r(inside, outside):
@@ -40,7 +40,6 @@ def others(systems):
     return [name for name in systems if name != "Basic"]
 
 
-study = Study(shift_parser(__doc__).parse_args())
-data = study.seen("train"), study.seen("validation")
-models = {name: study.system(preset, *data) for name, preset in SYSTEMS.items()}
+study = Study(shift_parser(__doc__, SYSTEMS).parse_args())
+models = study.compared(SYSTEMS, study.seen("train"), study.seen("validation"))
 report({"Lead": study.lead} | models, study.settings())

@@ -4,17 +4,11 @@ from shift_setup import CNNDM_LENGTH, Study, mean, scores, shift_parser
 
 from paper_tools.experiment import print_table
 
-SYSTEMS = {
-    "Basic": "paper-basic",
-    "Tag": "paper-tag",
-    "Meta": "paper-meta",
-    "BERT": "paper-bert",
-    "BERT + Tag": "paper-bert-tag",
-}
+SYSTEMS = ["Tag", "Meta", "BERT", "BERT+Tag"]
 
-study = Study(shift_parser(__doc__).parse_args())
+study = Study(shift_parser(__doc__, SYSTEMS).parse_args())
 train, validation, test = (study.read(study.cnndm, s) for s in ("train", "validation", "test"))
-models = {name: study.system(preset, train, validation) for name, preset in SYSTEMS.items()}
+models = study.compared(SYSTEMS, train, validation, CNNDM_LENGTH)
 results = {
     name: scores(one, test, CNNDM_LENGTH) for name, one in ({"Lead-3": study.lead} | models).items()
 }
