@@ -87,7 +87,9 @@ DETECTOR_PRESETS: dict[str, Preset] = {
     "paper-1h": _PAPER_DETECTOR | {"instances": "sentences"},
     "paper-2h": _PAPER_DETECTOR,
     "paper-star": _PAPER_DETECTOR | {"prior": "learned", "scales_prior": True},
-    "paper-hiernet": _PAPER_DETECTOR | {"instances": "documents"},
+    # With batch norm only after its one tanh, a rare domain can saturate that and never be learnt.
+    "paper-hiernet": _PAPER_DETECTOR
+    | {"instances": "documents", "batch_norm_after": False, "learns_loss_scale": True},
     "paper-milnet": _PAPER_DETECTOR
     | {"instances": "sentences", "word_salience": False, "sentence_context": False},
 }

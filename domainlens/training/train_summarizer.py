@@ -124,8 +124,10 @@ def _examples(
         document = as_document(row, language=language).with_whole_quotations()
         sentences = document.sentences[:max_sentences]
         example = summary_example(sentences, row["summary"], processor)
-        rewards = extract_rewards(example["sentences"], row["summary"], size) if size else []
-        return example | {"source": source_name(row["source"]), "rewards": rewards}
+        return example | {
+            "source": source_name(row["source"]),
+            "rewards": extract_rewards(example["sentences"], row["summary"], size) if size else [],
+        }
 
     reading = [max_sentences, size, *([language] if language else [])]
     return cached_examples(rows, prepare, _COLUMNS, processor, reading)

@@ -190,6 +190,15 @@ def test_hiernet_gives_every_sentence_its_documents_scores():
     np.testing.assert_allclose(model(**inputs(DOCUMENT)).sentence_scores, [expected] * 3, atol=1e-5)
 
 
+def test_hiernet_still_learns_a_domain_whose_logits_have_drifted():
+    model = build(**DETECTOR_PRESETS["paper-hiernet"], batch_norm=True).train()
+    scorer = model.sentence_scorer.linear
+    torch.nn.init.constant_(scorer.bias, 20)
+    batch = inputs(DOCUMENT) | {"document_lengths": torch.tensor([1, 1, 1])}
+    model(**batch, labels=torch.tensor([[1, 0], [0, 1], [1, 1]])).loss.backward()
+    assert scorer.weight.grad.norm(dim=1).min() > 1e-3
+
+
 @torch.no_grad()
 def test_milnet_scores_a_sentence_without_its_neighbours():
     model = build(instances="sentences", word_salience=False, sentence_context=False)
