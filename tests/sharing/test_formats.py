@@ -9,20 +9,23 @@ import torch
 from safetensors.torch import load_file, save_file
 from transformers import AutoModel, AutoProcessor
 
+import domainlens
+
 SAVED = Path(__file__).with_name("saved")
 
 
-@pytest.mark.parametrize(
-    "name", ["detnet-paper", "detnet-lexical", "summarizer-cnn", "summarizer-features"]
-)
+@pytest.mark.parametrize("folder", sorted(SAVED.glob("*/*")), ids=lambda folder: folder.name)
 @torch.no_grad()
-def test_a_checkpoint_of_format_1_gives_its_recorded_outputs(name):
-    folder = SAVED / "format-1" / name
+def test_a_saved_checkpoint_gives_its_recorded_outputs(folder):
     recorded = json.loads((folder / "expected.json").read_text())
     inputs = AutoProcessor.from_pretrained(folder)(recorded["documents"], return_tensors="pt")
     output = AutoModel.from_pretrained(folder)(**inputs)
     for field, values in recorded["outputs"].items():
         torch.testing.assert_close(output[field], torch.tensor(values), atol=1e-4, rtol=0)
+    if "labels" in recorded:
+        results = domainlens.pipeline(model=folder)(recorded["documents"])
+        found = [[one["labels"] for one in (result, *result["sentences"])] for result in results]
+        assert found == recorded["labels"]
 
 
 @pytest.fixture
