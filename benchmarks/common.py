@@ -10,10 +10,10 @@ import numpy as np
 from transformers import logging
 
 import domainlens
-from domainlens.io.tables import read_table
 from domainlens.metrics.f1 import label_scores
 from domainlens.pipelines.loading import load_pipeline
 from domainlens.processing.document import as_document
+from domainlens.reading.tables import read_table
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 

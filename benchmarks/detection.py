@@ -11,7 +11,7 @@ from sklearn.preprocessing import MultiLabelBinarizer
 
 from domainlens.evaluation.baselines import TfidfSvm
 from domainlens.evaluation.scoring import detection_report
-from domainlens.selection.labels import choose_labels
+from domainlens.labels.rules import choose_labels
 
 ENGLISH = ["wiki-en/test", "wiki-en/test-sentences"]
 ENGLISH += ["human-sentences/sib200-en", "human-sentences/cap-sotu"]

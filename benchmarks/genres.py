@@ -9,7 +9,7 @@ from common import parser, print_row, rows
 from domainlens.metrics.rouge import rouge
 from domainlens.pipelines.loading import load_pipeline
 from domainlens.processing.document import as_document
-from domainlens.selection.budget import Budget
+from domainlens.summaries.budget import Budget
 
 MOST_REFERENCES = 4
 # Kept apart from the package's own list, so that the measure does not follow what it measures.

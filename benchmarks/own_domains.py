@@ -18,7 +18,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import MultiLabelBinarizer
 
 import domainlens
-from domainlens.selection.labels import choose_labels
+from domainlens.labels.rules import choose_labels
 
 Row = dict[str, Any]
 Labels = list[list[str]]

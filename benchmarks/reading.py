@@ -6,8 +6,8 @@ from statistics import fmean, harmonic_mean
 
 from common import parser, rows
 
-from domainlens.io.file_documents import read_document
 from domainlens.processing.document import as_document
+from domainlens.reading.file_documents import read_document
 
 
 def four_grams(text: str) -> Counter[tuple[str, ...]]:

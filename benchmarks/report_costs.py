@@ -12,7 +12,7 @@ from common import parser, print_row, rows, seconds
 
 from domainlens.app.actions import make_report
 from domainlens.app.workspace import Workspace
-from domainlens.io.outputs import write_table
+from domainlens.writing import write_table
 
 ASPECTS = Path(__file__).parents[1] / "examples/aspects.yaml"
 SENTENCES_A_REVIEW, SHORT_TEXTS = 6, 2000

@@ -14,7 +14,7 @@ from own_domains import GROUPS, unlabelled
 from scipy.stats import spearmanr
 
 import domainlens
-from domainlens.io.corrections import sentence_key
+from domainlens.labels.corrections import sentence_key
 
 Row = dict[str, Any]
 Labels = list[list[str]]

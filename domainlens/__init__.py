@@ -11,19 +11,19 @@ from .configuration.configuration_detnet import DetNetConfig
 from .configuration.configuration_summarizer import SummarizerConfig
 from .errors import DomainLensWarning, InputError
 from .errors import require_extra as _require_extra
-from .io.file_documents import read_document
 from .modeling.modeling_detnet import DetNetForDomainDetection, DetNetModel
 from .modeling.modeling_summarizer import SummarizerForExtractiveSummarization, SummarizerModel
 from .pipelines.loading import pipeline
 from .processing.processing_detnet import DetNetProcessor
 from .processing.processing_summarizer import SummarizerProcessor
+from .reading.file_documents import read_document
 from .registration import register as _register
 
 if TYPE_CHECKING:
+    from .detectors import train_detector
     from .reporting.report import Report, report
+    from .sharing.training_result import Finding, TrainingResult
     from .training.collator import DataCollator
-    from .training.delivery import Finding, TrainingResult
-    from .training.train_detector import train_detector
     from .training.train_summarizer import train_summarizer
 
 __version__ = "0.1.0"
@@ -53,11 +53,11 @@ __all__ = [
 # The module of each name that is imported when first used, since inference needs none of them.
 _LAZY = {
     "DataCollator": ".training.collator",
-    "Finding": ".training.delivery",
+    "Finding": ".sharing.training_result",
     "Report": ".reporting.report",
-    "TrainingResult": ".training.delivery",
+    "TrainingResult": ".sharing.training_result",
     "report": ".reporting.report",
-    "train_detector": ".training.train_detector",
+    "train_detector": ".detectors",
     "train_summarizer": ".training.train_summarizer",
 }
 

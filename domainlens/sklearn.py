@@ -10,13 +10,13 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
+from .detectors import train_detector
 from .errors import InputError, require_extra
-from .io.columns import Row, as_text
-from .io.domains_file import read_domains
+from .labels.domains_file import read_domains
 from .pipelines.loading import pipeline
 from .processing.document import is_single_document, text_of
 from .processing.domains import as_domains
-from .training.train_detector import train_detector
+from .reading.columns import Row, as_text
 
 require_extra("sklearn", "sklearn")
 

@@ -48,9 +48,9 @@ def detect(
         max_characters=max_characters,
     )
 
-    from domainlens.io.domains_file import read_domains
-    from domainlens.io.pages import detection_page
-    from domainlens.io.terminal import detection_view
+    from domainlens.display.pages import detection_page
+    from domainlens.display.terminal import detection_view
+    from domainlens.labels.domains_file import read_domains
     from domainlens.pipelines.loading import load_pipeline
 
     pipeline = load_pipeline(

@@ -33,9 +33,9 @@ def evaluate(
     running = options.given(backend=backend, dtype=dtype, device=device)
 
     from domainlens.evaluation.scoring import detection_report, summary_report, summary_scores
-    from domainlens.io.domains_file import read_domains
-    from domainlens.io.label_cells import LabelReader
-    from domainlens.io.references import LabelledRows, SummaryRows
+    from domainlens.labels.cells import LabelReader
+    from domainlens.labels.domains_file import read_domains
+    from domainlens.labels.references import LabelledRows, SummaryRows
     from domainlens.pipelines.loading import is_detector, load_pipeline
 
     if is_detector(model):
@@ -65,7 +65,7 @@ def _with_progress(rows: Iterable[Any]) -> Iterable[Any]:
 
 
 def _detection_tables(report: dict[str, Any]) -> None:
-    from domainlens.io.terminal import table
+    from domainlens.display.terminal import table
 
     for level, scores in report.items():
         rows = [(name, *figures.values()) for name, figures in scores["domains"].items()]
@@ -74,8 +74,8 @@ def _detection_tables(report: dict[str, Any]) -> None:
 
 
 def _summary_tables(report: dict[str, Any]) -> None:
+    from domainlens.display.terminal import table
     from domainlens.evaluation.scoring import SUMMARY_SYSTEMS
-    from domainlens.io.terminal import table
 
     for name, scores in [("overall", report["overall"]), *report["sources"].items()]:
         rows = [(system, *scores[system].values()) for system in SUMMARY_SYSTEMS]

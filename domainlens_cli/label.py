@@ -86,7 +86,7 @@ def label(
     from domainlens.corpus import DomainLabeler
     from domainlens.corpus.executors import Executor
     from domainlens.corpus.job import label_corpus
-    from domainlens.io.domains_file import read_domains
+    from domainlens.labels.domains_file import read_domains
 
     summary = None
     if summarize or length or exact or domain or source or summary_model:
@@ -131,7 +131,7 @@ def _sbatch_option(assignment: str) -> tuple[str, str]:
 
 
 def _show_counts(counts: dict[str, Any], filtered: bool) -> None:
-    from domainlens.io.terminal import table
+    from domainlens.display.terminal import table
 
     columns = ["labelled", "written"] if filtered else ["labelled"]
     rows = [

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, BadParameter, Option
 
 if TYPE_CHECKING:
-    from domainlens.io.files import Reading
+    from domainlens.reading.files import Reading
 
 
 def _known_encoding(name: str | None) -> str | None:
@@ -71,7 +71,7 @@ SourceColumn = Annotated[str, Option(help="The column that holds the publication
 def reading(
     text_column: str, encoding: str | None, limit: int | None, whole_page: bool, strip_html: bool
 ) -> "Reading":
-    from domainlens.io.files import Reading
+    from domainlens.reading.files import Reading
 
     return Reading(text_column, encoding, limit or Reading.max_characters, whole_page, strip_html)
 

@@ -33,11 +33,11 @@ def report(
 ) -> None:
     """Report what many texts are about, how much, and what they say."""
     import domainlens
-    from domainlens.io.file_documents import read_documents
-    from domainlens.io.folders import find_files
-    from domainlens.io.outputs import SPREADSHEETS, check_output
+    from domainlens.reading.file_documents import read_documents
+    from domainlens.reading.folders import find_files
     from domainlens.reporting.report import REPORT_FORMATS
     from domainlens.reporting.review import check_review
+    from domainlens.writing import SPREADSHEETS, check_output
 
     reading = options.reading(text_column, encoding, max_characters, whole_page, strip_html)
     files = find_files(files)
@@ -68,7 +68,7 @@ def report(
 
 
 def _show_overview(result: dict[str, Any]) -> None:
-    from domainlens.io.terminal import table
+    from domainlens.display.terminal import table
 
     rows = [
         (name, f"{one['documents']:,}", f"{one['share']:.1%}", ", ".join(one.get("words", ())))

@@ -10,8 +10,8 @@ from typer import BadParameter, Option
 from .console import notify, print_json
 
 if TYPE_CHECKING:
-    from domainlens.io.file_documents import FileDocument
-    from domainlens.io.files import Reading
+    from domainlens.reading.file_documents import FileDocument
+    from domainlens.reading.files import Reading
 
 Output = Annotated[
     Path | None,
@@ -31,8 +31,8 @@ class Job:
         html: Path | None,
         output: Path | None,
     ) -> None:
-        from domainlens.io.folders import find_files
-        from domainlens.io.outputs import WRITERS, check_output
+        from domainlens.reading.folders import find_files
+        from domainlens.writing import WRITERS, check_output
 
         forms = {"--json": as_json, "--html": html, "--output": output}
         if len(given := [flag for flag, value in forms.items() if value]) > 1:
@@ -44,7 +44,7 @@ class Job:
         self.suffix = output and check_output(output, WRITERS, self.files)
 
     def documents(self) -> Iterator["FileDocument"]:
-        from domainlens.io.file_documents import read_documents
+        from domainlens.reading.file_documents import read_documents
 
         return read_documents(self.files, self.reading)
 
@@ -55,8 +55,8 @@ class Job:
     def deliver(
         self, results: Results, page: Callable[[list[Any]], str], display: Callable[[Any], None]
     ) -> None:
-        from domainlens.io.display import Shown
-        from domainlens.io.file_documents import full_text
+        from domainlens.display.shown import Shown
+        from domainlens.reading.file_documents import full_text
 
         shown = (Shown(one.title, full_text(one.document), result) for one, result in results)
         if self.as_json:
@@ -70,20 +70,20 @@ class Job:
 
     def write_beside(self, results: Results) -> None:
         """Write each document's own row, and its result after it."""
-        from domainlens.io.outputs import SPREADSHEETS
-        from domainlens.io.result_rows import result_rows
+        from domainlens.writing import SPREADSHEETS
+        from domainlens.writing.result_rows import result_rows
 
         self.write(result_rows(results, self.reading.text_column, self.suffix in SPREADSHEETS))
 
     def write(self, rows: list[dict[str, Any]]) -> None:
-        from domainlens.io.outputs import write_table
+        from domainlens.writing import write_table
 
         write_table(str(self.output), rows)
         notify(f"Wrote {self.output}")
 
 
 def write_page(path: Path, content: str) -> None:
-    from domainlens.io.outputs import replacing
+    from domainlens.writing import replacing
 
     with replacing(path) as stream:
         stream.write(content.encode())

@@ -55,10 +55,10 @@ def summarize(
         max_characters=max_characters,
     )
 
-    from domainlens.io.display import Shown, showable
-    from domainlens.io.pages import summary_page
-    from domainlens.io.tables import is_table
+    from domainlens.display.pages import summary_page
+    from domainlens.display.shown import Shown, showable
     from domainlens.pipelines.loading import load_pipeline
+    from domainlens.reading.tables import is_table
 
     def display(document: Shown) -> None:
         lines = document.result["summary_text"].splitlines()
@@ -81,9 +81,9 @@ def summarize(
 
 def _deliver_together(job: Job, pipeline: Any) -> None:
     """One summary, with the file and the row that each of its sentences came from."""
-    from domainlens.io.display import Shown, showable
-    from domainlens.io.file_documents import full_text
-    from domainlens.io.pages import together_page
+    from domainlens.display.pages import together_page
+    from domainlens.display.shown import Shown, showable
+    from domainlens.reading.file_documents import full_text
 
     documents = list(job.documents())
     result, sources = pipeline({"texts": [one.document for one in documents]}), []
@@ -109,7 +109,7 @@ def summary_task(
     model: str | None, domain: str | None, domains: Path | None, source: str | None, exact: bool
 ) -> tuple[str, str, dict[str, Any]]:
     """The task, model and options that the flags ask for. A detector with no domain is TextRank."""
-    from domainlens.io.domains_file import read_domains
+    from domainlens.labels.domains_file import read_domains
     from domainlens.pipelines.loading import is_detector
 
     if domain is None and domains is None and not exact and not (model and is_detector(model)):

@@ -120,7 +120,7 @@ def _train(
 
 
 def _show_findings(findings: dict[str, Any]) -> None:
-    from domainlens.io.terminal import table
+    from domainlens.display.terminal import table
 
     rows = [
         (name, f"{one.share:.1%}", f"{one.sentence_share:.1%}", ", ".join(one.words))

@@ -9,7 +9,7 @@ from pathlib import Path
 import fsspec
 import pytest
 
-from domainlens.io.tables import read_table
+from domainlens.reading.tables import read_table
 
 ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r"^```(python|bash|yaml)\n(.*?)^```", re.MULTILINE | re.DOTALL)

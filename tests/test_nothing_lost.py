@@ -16,11 +16,11 @@ from transformers import AutoModel, AutoProcessor, pipeline
 
 import domainlens
 from domainlens import DomainLensWarning, InputError, train_detector
+from domainlens.encoders.feature_cache import FeatureCache
 from domainlens.metrics.rouge import rouge
-from domainlens.training import output_folder
+from domainlens.processing.tokenised import tokenised
+from domainlens.sharing import output_folder
 from domainlens.training.example_cache import cached_examples
-from domainlens.training.examples import tokenised
-from domainlens.training.feature_cache import FeatureCache
 
 TEXT = "The firm's profits suffered from inflation."
 OPTIONS = {"preset": "paper-star", "epochs": 1, "save_steps": 1, **TINY_DETECTOR}

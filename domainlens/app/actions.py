@@ -13,10 +13,10 @@ import gradio
 
 import domainlens
 
+from ..display.pages import detection_page
+from ..display.shown import Shown
 from ..errors import InputError
-from ..io.display import Shown
-from ..io.file_documents import FileDocument
-from ..io.pages import detection_page
+from ..reading.file_documents import FileDocument
 from ..reporting.report import Report
 from ..reporting.sources import columns_for_groups
 from .notices import telling

@@ -9,8 +9,8 @@ from pydantic import BaseModel, ValidationError
 from starlette.concurrency import run_in_threadpool
 
 from ..errors import InputError
-from ..io.cells import to_json
 from ..pipelines.loading import load_pipeline
+from ..writing.cells import to_json
 from .guard import refusal
 
 

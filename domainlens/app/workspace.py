@@ -14,13 +14,13 @@ from typing import Any
 import domainlens
 
 from ..errors import InputError
-from ..io.columns import Row
-from ..io.corrections import AGREES, ANSWER, GUESS, NONE, TEXT
-from ..io.file_documents import FileDocument, read_documents
-from ..io.files import Reading
-from ..io.result_rows import LABEL_SEPARATOR
+from ..labels.corrections import AGREES, ANSWER, GUESS, NONE, TEXT
 from ..processing.domains import as_domains, label_key
+from ..reading.columns import Row
+from ..reading.file_documents import FileDocument, read_documents
+from ..reading.files import Reading
 from ..reporting.report import Report
+from ..writing.result_rows import LABEL_SEPARATOR
 
 logger = logging.getLogger(__name__)
 

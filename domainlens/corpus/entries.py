@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..errors import InputError
-from ..io.cells import to_json
-from ..io.files import Source
-from ..io.records import Record, refusal
-from ..io.tables import read_records
+from ..reading.files import Source
+from ..reading.records import Record, refusal
+from ..reading.tables import read_records
+from ..writing.cells import to_json
 
 
 @dataclass(slots=True)

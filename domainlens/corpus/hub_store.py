@@ -13,7 +13,7 @@ from uuid import uuid4
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi
 from huggingface_hub.errors import HfHubHTTPError
 
-from ..io.addresses import reaching
+from ..reading.addresses import reaching
 from .stores import Store
 
 # The Hub limits a repository's commits in an hour, so all workers together keep to this pace.

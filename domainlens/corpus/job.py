@@ -11,13 +11,14 @@ from uuid import uuid4
 
 from .. import __version__
 from ..errors import InputError
-from ..io.file_documents import notice_markup
-from ..io.files import Reading, Source, file_type
+from ..reading.file_documents import notice_markup
+from ..reading.files import Reading, Source, file_type
+from ..writing.parquet_shards import Parquet
+from ..writing.shards import Layout
 from .entries import read_entries
 from .executors import Executor
 from .ledger import DATA, Counts, Ledger
 from .models import fingerprint, one_thread, shared_pipeline
-from .parquet_writer import Parquet
 from .places import input_files, store_at
 from .plan import InputFile, Plan
 from .progress import showing_progress
@@ -25,7 +26,6 @@ from .schema import output_layout
 from .step import DomainLabeler
 from .stores import LocalStore, Store
 from .worker import ShardWorker, usable_row
-from .writers import Layout
 
 _ENTRIES_TO_TRY = 1000
 

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import InputError
-from ..io.folders import JOB_FILE
+from ..reading.folders import JOB_FILE
 from .stores import Store
 
 DATA, REJECTS = "data", "rejects"

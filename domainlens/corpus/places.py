@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from ..errors import InputError
-from ..io.addresses import is_url, is_web, locate, reaching
-from ..io.folders import find_details
+from ..reading.addresses import is_url, is_web, locate, reaching
+from ..reading.folders import find_details
 from .hub_store import HubStore
 from .ledger import DATA
 from .plan import InputFile

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..io.addresses import details, is_url
+from ..reading.addresses import details, is_url
 from .entries import Entry
 
 SMALLEST_SHARD, LARGEST_SHARD = 1 << 18, 1 << 26

@@ -10,15 +10,15 @@ from typing import Any
 import pyarrow
 
 from ..errors import InputError
-from ..io.columns import Row, find_column
-from ..io.file_documents import row_document
-from ..io.files import Source, file_type
-from ..io.formats import parquet
-from ..io.tables import is_table
+from ..reading.columns import Row, find_column
+from ..reading.file_documents import row_document
+from ..reading.files import Source, file_type
+from ..reading.formats import parquet
+from ..reading.tables import is_table
+from ..writing.parquet_shards import Parquet
+from ..writing.shards import Csv, JsonLines, Layout
 from .entries import read_entries
-from .parquet_writer import Parquet
 from .step import DomainLabeler
-from .writers import Csv, JsonLines, Layout
 
 logger = logging.getLogger(__name__)
 

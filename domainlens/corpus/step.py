@@ -12,15 +12,15 @@ from datatrove.data import Document
 from datatrove.pipeline.base import PipelineStep
 
 from ..errors import InputError, check_choice
-from ..io.file_documents import full_text
-from ..pipelines.batching import batches
+from ..processing.batching import batches
 from ..processing.domains import as_domains
+from ..reading.file_documents import full_text
 from .models import shared_pipeline
 from .passages import kept_passages
 
 
 @dataclass
-class Labelled:
+class Outcome:
     """One document's outcome. `passages` is what is left of it, when only passages are kept."""
 
     labels: list[str] = field(default_factory=list)
@@ -112,7 +112,7 @@ class DomainLabeler(PipelineStep):
                 for document, outcome in zip(batch, outcomes, strict=True):
                     yield from self._passed_on(document, outcome, rank)
 
-    def label(self, documents: list[dict[str, Any]]) -> list[Labelled]:
+    def label(self, documents: list[dict[str, Any]]) -> list[Outcome]:
         """One outcome for each document. One that is refused does not harm the others."""
         try:
             results = self._detector(documents, **self.detection)
@@ -121,7 +121,7 @@ class DomainLabeler(PipelineStep):
             summaries = self._summaries([_as_kept(one, out) for one, out in kept])
         except InputError as error:
             if len(documents) == 1:
-                return [Labelled(error=str(error).replace("Document 0", "The text", 1))]
+                return [Outcome(error=str(error).replace("Document 0", "The text", 1))]
             return [outcome for document in documents for outcome in self.label([document])]
         for (_, outcome), summary in zip(kept, summaries, strict=False):
             outcome.fields[f"{self.prefix}summary"] = summary["summary_text"]
@@ -143,8 +143,8 @@ class DomainLabeler(PipelineStep):
         summarize = self._pipeline("extractive-summarization", self.summary_model)
         return summarize(documents, **self.summary)
 
-    def _filtered(self, document: dict[str, Any], result: dict[str, Any]) -> Labelled:
-        outcome = Labelled(result["labels"])
+    def _filtered(self, document: dict[str, Any], result: dict[str, Any]) -> Outcome:
+        outcome = Outcome(result["labels"])
         if self.keep and "sentences" in result:
             text, sentences = kept_passages(full_text(document), result["sentences"], self._is_kept)
             outcome.kept, outcome.passages = bool(sentences), {"text": text}
@@ -163,7 +163,7 @@ class DomainLabeler(PipelineStep):
         threshold = self.detection["threshold"] or 0
         return any(unit["scores"].get(name, -1) > threshold for name in self.keep)
 
-    def _passed_on(self, document: Document, outcome: Labelled, rank: int) -> Iterator[Document]:
+    def _passed_on(self, document: Document, outcome: Outcome, rank: int) -> Iterator[Document]:
         self.stat_update("total", *(f"domain/{name}" for name in outcome.labels))
         if outcome.error is not None:
             if self.rejects_writer is None:
@@ -180,7 +180,7 @@ class DomainLabeler(PipelineStep):
             self.stat_update("dropped")
 
 
-def _as_kept(document: dict[str, Any], outcome: Labelled) -> dict[str, Any]:
+def _as_kept(document: dict[str, Any], outcome: Outcome) -> dict[str, Any]:
     """Marks count in the whole text, so they do not hold for its passages."""
     return document | outcome.passages | {"marks": ()} if outcome.passages else document
 

@@ -12,7 +12,7 @@ from typing import IO, Any
 from filelock import FileLock, Timeout
 
 from ..errors import InputError
-from ..io.addresses import locate, reaching
+from ..reading.addresses import locate, reaching
 from ..whole_files import writing_whole
 
 _LOCK_SECONDS = 5

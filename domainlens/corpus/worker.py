@@ -8,19 +8,19 @@ from typing import Any
 from datatrove.pipeline.base import PipelineStep
 
 from ..errors import InputError
-from ..io.addresses import is_url
-from ..io.cells import to_json
-from ..io.columns import Row, find_column
-from ..io.file_documents import row_document
-from ..io.files import Reading, Source
-from ..io.records import Record
-from ..pipelines.batching import batches
+from ..processing.batching import batches
+from ..reading.addresses import is_url
+from ..reading.columns import Row, find_column
+from ..reading.file_documents import row_document
+from ..reading.files import Reading, Source
+from ..reading.records import Record
+from ..writing.cells import to_json
+from ..writing.shards import JsonLines, Layout
 from .entries import Entry, read_entries
 from .ledger import DATA, REJECTS, Counts, Ledger, shard_name
 from .models import one_thread
 from .plan import Plan
-from .step import DomainLabeler, Labelled
-from .writers import JsonLines, Layout
+from .step import DomainLabeler, Outcome
 
 _LONGEST_REJECT = 1_000_000
 
@@ -127,7 +127,7 @@ class ShardWorker(PipelineStep):
                 counts.labelled.update(labels)
                 counts.written.update(labels)
 
-    def _labelled_row(self, row: Row, document: Row, outcome: Labelled) -> Row:
+    def _labelled_row(self, row: Row, document: Row, outcome: Outcome) -> Row:
         names = {"text": self.reading.text_column, "sentences": "sentences"}
         # Offsets count in the text that was labelled, so that replaces any HTML.
         is_stripped = self.reading.strip_html and "text" in document

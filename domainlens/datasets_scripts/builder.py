@@ -20,7 +20,7 @@ from datasets import (
 )
 
 from ..errors import InputError
-from ..io.columns import Row
+from ..reading.columns import Row
 from .output import publish, staging_folder
 
 logger = logging.getLogger(__name__)

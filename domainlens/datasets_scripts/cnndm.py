@@ -9,11 +9,11 @@ from typing import NamedTuple
 from datasets import load_dataset
 
 from ..errors import InputError
-from ..io.columns import Row, find_column
-from ..io.files import file_type, read_text
-from ..io.tables import is_table
 from ..processing.sentences import plain
 from ..processing.words import has_words
+from ..reading.columns import Row, find_column
+from ..reading.files import file_type, read_text
+from ..reading.tables import is_table
 from .builder import CorpusBuilder, split_for
 from .multisum import host_of
 from .split_files import (

@@ -7,8 +7,8 @@ import regex
 from datasets import List
 
 from ..errors import InputError
-from ..io.columns import Row
-from ..io.files import read_text
+from ..reading.columns import Row
+from ..reading.files import read_text
 from .builder import TEXT, TEXTS, CorpusBuilder, split_for
 from .split_files import Input, as_inputs, files_in, named_split, progress
 

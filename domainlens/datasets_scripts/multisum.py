@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import urlsplit
 
 from ..errors import InputError
-from ..io.columns import Row
-from ..io.tables import is_table
+from ..reading.columns import Row
+from ..reading.tables import is_table
 from .builder import TEXT, CorpusBuilder, split_for
 from .split_files import (
     Input,

@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 from tqdm.auto import tqdm
 
 from ..errors import InputError
-from ..io.columns import Row, as_text, find_column
-from ..io.files import check_exists
-from ..io.folders import files_under
-from ..io.tables import is_table, read_table
 from ..processing.document import as_document
 from ..processing.sentences import plain
+from ..reading.columns import Row, as_text, find_column
+from ..reading.files import check_exists
+from ..reading.folders import files_under
+from ..reading.tables import is_table, read_table
 
 Input = str | os.PathLike[str]
 Item = TypeVar("Item")

@@ -2,9 +2,9 @@
 
 from datasets import List, Value
 
-from ..io.columns import Row
 from ..metrics.fragments import fragment_statistics
-from ..selection.oracle import greedy_oracle
+from ..metrics.oracle import greedy_oracle
+from ..reading.columns import Row
 from .builder import TEXT, TEXTS
 from .split_files import split_sentences
 

@@ -9,11 +9,11 @@ from random import Random
 from datasets import List
 
 from ..errors import InputError
-from ..io.columns import Row, as_text
-from ..io.label_cells import LabelReader
-from ..io.tables import is_table
-from ..io.training_data import Rows, open_splits
+from ..labels.cells import LabelReader
 from ..processing.domains import label_key
+from ..reading.columns import Row, as_text
+from ..reading.tables import is_table
+from ..reading.training_data import Rows, open_splits
 from .builder import TEXT, TEXTS, CorpusBuilder
 from .split_files import Input, as_inputs, named_split, progress, split_sentences
 

@@ -8,8 +8,8 @@ from functools import partial
 from typing import Any
 
 from ..errors import InputError
-from ..io.columns import Row
-from ..io.domains_file import read_domains
+from ..labels.domains_file import read_domains
+from ..reading.columns import Row
 from .builder import TEXT, TEXTS, CorpusBuilder, split_for, stable_hash
 from .mediawiki.categories import check_tables, read_graph
 from .mediawiki.dump import read_pages, read_site

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..errors import InputError, require_extra
-from ..io.columns import Row
+from ..labels.rules import choose_labels
 from ..processing.words import terms
-from ..selection.labels import choose_labels
+from ..reading.columns import Row
 
 
 class Major:

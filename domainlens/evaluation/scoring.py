@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from itertools import tee
 from typing import Any
 
-from ..io.columns import Row
 from ..metrics.f1 import label_scores
+from ..metrics.oracle import greedy_oracle
 from ..metrics.rouge import mean_rouge, rouge
 from ..processing.document import as_document
 from ..processing.processing_summarizer import source_name
-from ..selection.budget import Budget
-from ..selection.oracle import greedy_oracle
+from ..reading.columns import Row
+from ..summaries.budget import Budget
 
 SUMMARY_SYSTEMS = ("model", "lead", "oracle")
 

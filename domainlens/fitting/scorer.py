@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ..selection.labels import NEAR_THE_BEST
+from ..labels.rules import NEAR_THE_BEST
 from .adaptation import guess_shares
 from .calibration import calibrate
 from .evidence import Evidence

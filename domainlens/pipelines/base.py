@@ -15,6 +15,7 @@ from transformers.utils import PROCESSOR_NAME
 
 from ..errors import DomainLensWarning, InputError, check_choice, require_extra
 from ..modeling.modeling_base import DomainLensPreTrainedModel
+from ..processing.batching import BATCH_SIZE, batches
 from ..processing.document import (
     MAX_CHARACTERS,
     Document,
@@ -26,7 +27,6 @@ from ..processing.document import (
 from ..processing.language import is_foreign, language_code
 from ..sharing import hub
 from ..sharing.companions import write_companions
-from .batching import BATCH_SIZE, batches
 
 Result = dict[str, Any]
 
@@ -77,7 +77,7 @@ class DocumentPipeline(Pipeline):
         processor = processor or _carried_processor(model)
         if backend == "onnx":
             require_extra("onnx", "onnx", "onnxruntime")
-            from ..modeling.onnx_runtime import with_onnx_encoder
+            from ..encoders.onnx_runtime import with_onnx_encoder
 
             model = with_onnx_encoder(model, processor.token_ids)
         for loading_option in ("local_files_only", "tokenizer"):

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, check_choice
+from ..labels.rules import LabelRule
 from ..modeling.modeling_detnet import DetNetForDomainDetection
 from ..processing.document import Document
 from ..processing.words import Span
-from ..selection.labels import LabelRule
 from .base import DocumentPipeline, Result
 from .detnet_runner import Detection, Detector, Domains
 

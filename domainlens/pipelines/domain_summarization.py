@@ -16,14 +16,14 @@ from ..processing.document import Document
 from ..processing.domains import as_domains
 from ..processing.language import is_foreign
 from ..processing.processing_summarizer import SummarizerProcessor
-from ..selection.budget import Budget
-from ..selection.detrank import detrank, paper_detrank
-from ..selection.pool import Pool
-from ..selection.ranking import choose_central, choose_sentences
-from ..selection.relevance import Focus, domain_focus, key_words
+from ..summaries.budget import Budget
+from ..summaries.detrank import detrank, paper_detrank
+from ..summaries.pool import Pool
+from ..summaries.ranking import choose_central, choose_sentences
+from ..summaries.relevance import Focus, domain_focus, key_words
 from .base import Result
 from .detnet_runner import Detection, Detector, Domains
-from .summarizer_runner import Reading, Summarizer
+from .summarizer_runner import Prediction, Summarizer
 from .summary_base import BUDGET_OPTIONS, SummaryPipeline
 
 
@@ -92,15 +92,15 @@ class DomainSummarizationPipeline(SummaryPipeline):
 
     def _forward(  # type: ignore[override]
         self, documents: list[Document], request: _Request
-    ) -> list[Reading]:
+    ) -> list[Prediction]:
         if request.domain is None:
-            return [Reading()] * len(documents)
+            return [Prediction()] * len(documents)
         english = [not (request.exact or is_foreign(document.text)) for document in documents]
         readable = [*compress(documents, english)]
         read = iter(self.summarizer(readable, request.description) if readable else ())
         detections = self.detector(documents, request.domains)
         return [
-            replace(next(read) if is_read else Reading(), detection=detection)
+            replace(next(read) if is_read else Prediction(), detection=detection)
             for detection, is_read in zip(detections, english, strict=True)
         ]
 
@@ -116,7 +116,7 @@ class DomainSummarizationPipeline(SummaryPipeline):
         return domain_focus(pool, request.domain, np.hstack(detected), words, np.vstack(cosines))
 
     def _choose(
-        self, pool: Pool, reading: Reading, focus: Focus | None, request: _Request
+        self, pool: Pool, reading: Prediction, focus: Focus | None, request: _Request
     ) -> tuple[list[int], np.ndarray]:
         if reading.summary is not None:
             config = self.summarizer.model.config

@@ -8,11 +8,11 @@ import numpy as np
 from ..errors import InputError
 from ..modeling.modeling_summarizer import SummarizerForExtractiveSummarization
 from ..processing.document import Document
-from ..selection.budget import Budget
-from ..selection.pool import Pool
-from ..selection.ranking import choose_sentences
-from ..selection.relevance import Focus, key_words, query_focus
-from .summarizer_runner import Reading, Summarizer
+from ..summaries.budget import Budget
+from ..summaries.pool import Pool
+from ..summaries.ranking import choose_sentences
+from ..summaries.relevance import Focus, key_words, query_focus
+from .summarizer_runner import Prediction, Summarizer
 from .summary_base import BUDGET_OPTIONS, SummaryPipeline
 
 
@@ -52,7 +52,7 @@ class ExtractiveSummarizationPipeline(SummaryPipeline):
 
     def _forward(  # type: ignore[override]
         self, documents: list[Document], request: _Request
-    ) -> list[Reading]:
+    ) -> list[Prediction]:
         sourced = [replace(one, source=one.source or request.source) for one in documents]
         return Summarizer(self.model, self.processor)(sourced, request.query)
 
@@ -62,7 +62,7 @@ class ExtractiveSummarizationPipeline(SummaryPipeline):
         return query_focus(pool, request.query, np.vstack([one.cosines for one in readings]))
 
     def _choose(
-        self, pool: Pool, reading: Reading, focus: Focus | None, request: _Request
+        self, pool: Pool, reading: Prediction, focus: Focus | None, request: _Request
     ) -> tuple[list[int], np.ndarray]:
         assert reading.summary is not None
         chosen = choose_sentences(pool, reading.summary, request.budget, self.model.config, focus)

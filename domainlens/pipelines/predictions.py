@@ -10,7 +10,7 @@ from torch import Tensor
 from ..modeling.modeling_summarizer import UNKNOWN_TAG
 from ..modeling.packing import group_sum
 from ..processing.processing_summarizer import SummarizerProcessor
-from ..selection.ranking import SummaryPrediction
+from ..summaries.ranking import SummaryPrediction
 
 
 def split(values: Tensor, lengths: Tensor) -> list[np.ndarray]:

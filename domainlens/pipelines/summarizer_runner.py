@@ -11,14 +11,14 @@ from ..modeling.modeling_summarizer import SummarizerForExtractiveSummarization
 from ..modeling.packing import chunks, group_max, group_sum
 from ..processing.document import Document
 from ..processing.processing_summarizer import SummarizerProcessor
-from ..selection.ranking import SummaryPrediction
-from ..selection.relevance import key_words
+from ..summaries.ranking import SummaryPrediction
+from ..summaries.relevance import key_words
 from .detnet_runner import Detection
 from .predictions import split, summary_predictions
 
 
 @dataclass(frozen=True)
-class Reading:
+class Prediction:
     """What the models say of one document.
 
     Attributes:
@@ -37,16 +37,16 @@ class Summarizer:
     model: SummarizerForExtractiveSummarization
     processor: SummarizerProcessor
 
-    def __call__(self, documents: list[Document], query: str | None = None) -> list[Reading]:
+    def __call__(self, documents: list[Document], query: str | None = None) -> list[Prediction]:
         inputs = self.processor(documents).to(self.model.device)
         lengths = inputs["sentence_lengths"]
         words = self.model.get_word_encoder()(inputs["input_ids"], lengths)
         output = self.model(**inputs, inputs_embeds=words)
         predictions = summary_predictions(inputs, output, self.processor)
         if not query:
-            return list(map(Reading, predictions))
+            return list(map(Prediction, predictions))
         cosines = split(_cosines(words, lengths, self._vectors(query)), inputs["document_lengths"])
-        return list(map(Reading, predictions, cosines))
+        return list(map(Prediction, predictions, cosines))
 
     def _vectors(self, query: str) -> Tensor:
         """[1 + words, embedding_size]: the whole query, then each of its words."""

@@ -7,28 +7,28 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..errors import InputError
+from ..processing.batching import batches
 from ..processing.document import Document, is_single_document, members_of
-from ..selection.budget import LENGTH_OPTIONS, Budget
-from ..selection.consensus import choose_together, in_fixed_order
-from ..selection.pool import Pool
-from ..selection.relevance import Focus
+from ..summaries.budget import LENGTH_OPTIONS, Budget
+from ..summaries.consensus import choose_together, in_fixed_order
+from ..summaries.pool import Pool
+from ..summaries.relevance import Focus
 from .base import DocumentPipeline, Result
-from .batching import batches
-from .summarizer_runner import Reading
+from .summarizer_runner import Prediction
 
 BUDGET_OPTIONS = (*LENGTH_OPTIONS, "tokenizer")
 _MOST_TOKENS = 2_500_000
 
 
 @dataclass(frozen=True)
-class Collection(Document):
+class TextsTogether(Document):
     """Texts to summarize as one. It has no sentences of its own, so batches pass it by."""
 
     members: Sequence[Document] = ()
 
 
 class SummaryPipeline(DocumentPipeline):
-    """Its `_forward` gives a `Reading` of each document."""
+    """Its `_forward` gives a `Prediction` of each document."""
 
     default_budget: ClassVar[Budget]
 
@@ -63,12 +63,12 @@ class SummaryPipeline(DocumentPipeline):
         members = [read(text, at, *args) for at, text in enumerate(members_of(item["texts"]))]
         if isinstance(source := item.get("source"), str):
             members = [replace(one, source=one.source or source) for one in members]
-        return Collection("", [], members=members)
+        return TextsTogether("", [], members=members)
 
     def postprocess(  # type: ignore[override]
-        self, prediction: Reading | None, document: Document, request: Any
+        self, prediction: Prediction | None, document: Document, request: Any
     ) -> Result:
-        if isinstance(document, Collection):
+        if isinstance(document, TextsTogether):
             return self._together(document.members, request)
         pool = Pool([document])
         if prediction is None:
@@ -81,7 +81,7 @@ class SummaryPipeline(DocumentPipeline):
         return _MOST_TOKENS
 
     def _choose(
-        self, pool: Pool, reading: Reading, focus: Focus | None, request: Any
+        self, pool: Pool, reading: Prediction, focus: Focus | None, request: Any
     ) -> tuple[list[int], np.ndarray]:
         """One document's summary, and how much each of its sentences matters."""
         raise NotImplementedError
@@ -109,7 +109,7 @@ class SummaryPipeline(DocumentPipeline):
 
     def _skim(
         self, documents: Sequence[Document], request: Any
-    ) -> tuple[list[Reading], np.ndarray]:
+    ) -> tuple[list[Prediction], np.ndarray]:
         """Read many texts, keeping of the summarizer's large output only each sentence's score."""
         readings, salience = [], []
         with self.device_placement(), self.get_inference_context()():

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from ..io.columns import Row
-from ..io.display import PALETTE, showable, with_gaps
-from ..io.pages import render
+from ..display.pages import render
+from ..display.shown import PALETTE, showable, with_gaps
+from ..reading.columns import Row
 
 # Grey is kept for what is in no domain.
 _GREY = "#8c8c8c"

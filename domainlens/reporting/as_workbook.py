@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import IO, Any
 
-from ..io.columns import Row
-from ..io.display import PALETTE
-from ..io.outputs import columns_of
-from ..io.outputs.workbooks import Workbook, workbook
-from ..io.result_rows import beside, own_rows, spread_out
-from .labelled import Collection
+from ..display.shown import PALETTE
+from ..reading.columns import Row
+from ..writing import columns_of
+from ..writing.result_rows import beside, own_rows, spread_out
+from ..writing.workbooks import Workbook, workbook
+from .labelled import LabelledTexts
 
 _NO_DOMAIN = "(no domain)"
 _MOST_CHARTED = 25
 _STYLES = {"share": "percent", "words": "wrapped", "sentence": "wrapped"}
 
 
-def write_workbook(stream: IO[bytes], name: str, report: Row, collection: Collection) -> None:
+def write_workbook(stream: IO[bytes], name: str, report: Row, collection: LabelledTexts) -> None:
     with workbook(stream, name) as book:
 
         def add(title: str, rows: list[Row]) -> Any:
@@ -56,7 +56,7 @@ def _add_chart(book: Workbook, sheet: Any, overview: list[Row]) -> None:
     sheet.insert_chart(1, len(overview[0]) + 1, chart)
 
 
-def _rows(report: Row, collection: Collection) -> Iterator[Row]:
+def _rows(report: Row, collection: LabelledTexts) -> Iterator[Row]:
     sources = [text.source for text in collection.texts]
     for row, text in zip(own_rows(sources), collection.texts, strict=True):
         counts = Counter(chain(*text.sentence_labels))

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..selection.budget import Budget
-from ..selection.consensus import summarize_together
-from ..selection.telling_words import telling_words
-from .labelled import Collection, Progress, Sentence, Text, evenly
+from ..processing.telling_words import telling_words
+from ..summaries.budget import Budget
+from ..summaries.consensus import summarize_together
+from .labelled import LabelledText, LabelledTexts, Progress, Sentence, evenly
 from .leftovers import leftover_clusters
 from .sources import source_id
 
@@ -26,7 +26,7 @@ _WELL_INSIDE = 0.75
 
 
 def contents(
-    collection: Collection, groups: dict[str, list[int]], progress: Progress
+    collection: LabelledTexts, groups: dict[str, list[int]], progress: Progress
 ) -> dict[str, Any]:
     members: dict[str, list[Sentence]] = {name: [] for name in collection.domains}
     for sentence in collection.sentences:
@@ -65,7 +65,7 @@ def contents(
     return report
 
 
-def _counts(texts: Sequence[Text], domains: list[str]) -> Entry:
+def _counts(texts: Sequence[LabelledText], domains: list[str]) -> Entry:
     documents = Counter(name for text in texts for name in text.labels or [_NO_DOMAIN])
     labels = list(chain.from_iterable(text.sentence_labels for text in texts))
     sentences = Counter(name for names in labels for name in names or [_NO_DOMAIN])
@@ -82,7 +82,7 @@ def _counts(texts: Sequence[Text], domains: list[str]) -> Entry:
     }
 
 
-def _summary(collection: Collection, members: list[Sentence], column: int) -> list[Entry]:
+def _summary(collection: LabelledTexts, members: list[Sentence], column: int) -> list[Entry]:
     if not members:
         return []
     scores = np.array([_certainty(one, column) for one in members])
@@ -105,7 +105,7 @@ def _certainty(sentence: Sentence, column: int) -> float:
     return 1 if sentence.is_corrected else max(float(sentence.scores[column]), 1e-3)
 
 
-def _text(text: Text, number: int, clusters: dict[tuple[int, int], int]) -> Entry:
+def _text(text: LabelledText, number: int, clusters: dict[tuple[int, int], int]) -> Entry:
     spans = enumerate(zip(text.document.spans, text.sentence_labels, strict=True))
     sentences = [
         {"start": start, "end": end, "labels": labels}

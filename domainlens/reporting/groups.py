@@ -5,10 +5,10 @@ from datetime import datetime, time
 from typing import Any
 
 from ..errors import InputError
-from ..io.cells import to_text
-from ..io.columns import find_column, missing_column
-from ..io.file_documents import FileDocument
 from ..processing.domains import label_key
+from ..reading.columns import find_column, missing_column
+from ..reading.file_documents import FileDocument
+from ..writing.cells import to_text
 from .sources import columns_for_groups, name_of
 
 # Enough for every day of a year.

@@ -10,10 +10,10 @@ import numpy as np
 import torch
 
 from ..fitting.geometry import unit
-from ..io.corrections import Corrections
-from ..io.file_documents import FileDocument
-from ..pipelines.batching import batches
+from ..labels.corrections import Corrections
+from ..processing.batching import batches
 from ..processing.document import Document
+from ..reading.file_documents import FileDocument
 from .sources import source_id
 
 # Told what is being done, and the share of that step that is done.
@@ -23,7 +23,7 @@ _SENTENCES_AT_A_TIME, _GENRE_SAMPLE = 1024, 2000
 
 
 @dataclass(frozen=True, slots=True)
-class Text:
+class LabelledText:
     """`scores` is [sentences, domains]. `corrected` holds the indices that a person labelled."""
 
     source: FileDocument
@@ -36,7 +36,7 @@ class Text:
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    text: Text
+    text: LabelledText
     number: int
     index: int
 
@@ -64,8 +64,8 @@ class Sentence:
 
 
 @dataclass(frozen=True)
-class Collection:
-    texts: list[Text]
+class LabelledTexts:
+    texts: list[LabelledText]
     domains: list[str]
     detector: Any
 
@@ -99,10 +99,10 @@ def label_texts(
     corrections: Corrections,
     progress: Progress,
     max_characters: int,
-) -> Collection:
+) -> LabelledTexts:
     """A sentence that a person has corrected keeps their labels, whatever the detector says."""
     domains = list(detector.model.config.scored_domains)
-    texts: list[Text] = []
+    texts: list[LabelledText] = []
     results = detector(iter(documents), max_characters=max_characters)
     for source, document, result in zip(sources, documents, results, strict=True):
         progress("Labelling", len(texts) / len(documents))
@@ -115,8 +115,8 @@ def label_texts(
         if right:
             borne_out = (name for name in labels if name in chain(*found))
             labels = list(dict.fromkeys(chain(borne_out, *right.values())))
-        texts.append(Text(source, document, labels, found, scores, tuple(right)))
-    return Collection(texts, domains, detector)
+        texts.append(LabelledText(source, document, labels, found, scores, tuple(right)))
+    return LabelledTexts(texts, domains, detector)
 
 
 def evenly(items: Sequence[Any], most: int) -> list[Any]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..fitting.geometry import cluster_centres
-from ..selection.eligibility import reads_poorly
-from .labelled import Collection, Sentence, evenly
+from ..summaries.eligibility import reads_poorly
+from .labelled import LabelledTexts, Sentence, evenly
 
 _MOST_CLUSTERS = 8
 # There is a cluster to start with, and one more for every this many sentences.
@@ -23,7 +23,7 @@ class Cluster:
     typical: Sentence
 
 
-def leftover_clusters(collection: Collection, leftovers: list[Sentence]) -> list[Cluster]:
+def leftover_clusters(collection: LabelledTexts, leftovers: list[Sentence]) -> list[Cluster]:
     """Largest first."""
     if not leftovers:
         return []

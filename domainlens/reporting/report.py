@@ -7,22 +7,22 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..configuration.presets import DETECTOR_PRESETS
+from ..detectors import train_detector
 from ..errors import InputError
-from ..io.cells import to_json
-from ..io.columns import Row
-from ..io.corrections import Corrections, read_corrections
-from ..io.domains_file import read_domains
-from ..io.files import Reading
-from ..io.outputs import check_output, replacing
+from ..labels.corrections import Corrections, read_corrections
+from ..labels.domains_file import read_domains
 from ..pipelines.loading import load_pipeline, locate
 from ..processing.document import MAX_CHARACTERS, Document, as_document
 from ..processing.domains import as_domains
-from ..training.train_detector import train_detector
+from ..reading.columns import Row
+from ..reading.files import Reading
+from ..writing import check_output, replacing
+from ..writing.cells import to_json
 from .as_page import report_page
 from .as_workbook import write_workbook
 from .contents import contents
 from .groups import group_members
-from .labelled import Collection, Progress, label_texts
+from .labelled import LabelledTexts, Progress, label_texts
 from .review import SHEET_ROWS, review_rows, write_review
 from .sources import name_of, read_sources
 
@@ -40,7 +40,7 @@ class Report(dict[str, Any]):
         detector: The pipeline that labelled the texts.
     """
 
-    def __init__(self, content: dict[str, Any], collection: Collection) -> None:
+    def __init__(self, content: dict[str, Any], collection: LabelledTexts) -> None:
         super().__init__(content)
         self.detector, self._collection = collection.detector, collection
 

@@ -10,13 +10,13 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from ..errors import InputError
 from ..fitting.questions import most_instructive
-from ..io.columns import Row
-from ..io.corrections import AGREES, ANSWER, GUESS, KEY, NONE, TEXT, filled_rows, sentence_key
-from ..io.outputs import SPREADSHEETS, check_output, replacing, write_table
-from ..io.outputs.workbooks import workbook
-from ..io.result_rows import LABEL_SEPARATOR
+from ..labels.corrections import AGREES, ANSWER, GUESS, KEY, NONE, TEXT, filled_rows, sentence_key
 from ..processing.words import has_words
-from .labelled import Collection, Sentence, evenly
+from ..reading.columns import Row
+from ..writing import SPREADSHEETS, check_output, replacing, write_table
+from ..writing.result_rows import LABEL_SEPARATOR
+from ..writing.workbooks import workbook
+from .labelled import LabelledTexts, Sentence, evenly
 from .sources import source_id
 
 SHEET_ROWS = 200
@@ -31,7 +31,7 @@ INSTRUCTIONS = (
 )
 
 
-def review_rows(collection: Collection, count: int) -> list[Row]:
+def review_rows(collection: LabelledTexts, count: int) -> list[Row]:
     corrected = _distinct([one for one in collection.sentences if one.is_corrected])
     unasked = [one for one in collection.sentences if not one.is_corrected and has_words(one.words)]
     candidates = evenly(_distinct(unasked), _MOST_CANDIDATES)

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..io.columns import Row, find_column
-from ..io.file_documents import FileDocument, read_documents, row_document
-from ..io.files import Reading, Source
-from ..io.training_data import open_splits
+from ..reading.columns import Row, find_column
+from ..reading.file_documents import FileDocument, read_documents, row_document
+from ..reading.files import Reading, Source
+from ..reading.training_data import open_splits
 
 _IN_MEMORY = "The data"
 

@@ -1,1 +1,1 @@
-"""Checkpoints on disk and on the Hub: loading, saving and uploading."""
+"""Checkpoints on disk and on the Hub: loading, saving with a card, and uploading."""

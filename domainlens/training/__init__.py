@@ -1,1 +1,1 @@
-"""Making models: by fitting a detector, or by one Accelerate loop and its objectives."""
+"""Gradient descent: one Accelerate loop, and its objectives."""

@@ -13,15 +13,15 @@ from ..configuration.configuration_base import DomainLensConfig
 from ..configuration.configuration_detnet import DetNetConfig
 from ..configuration.configuration_summarizer import SummarizerConfig
 from ..errors import InputError, check_choice
-from ..io.columns import Row, as_text
-from ..io.label_cells import LabelReader
-from ..io.references import summary_lines
+from ..labels.cells import LabelReader
+from ..labels.references import document_labels, summary_lines
 from ..modeling.packing import group_sum
 from ..modeling.padded_batches import IGNORED, padded, row_mask
 from ..processing.document import as_document
 from ..processing.processing_base import SentenceProcessor
-from .examples import Batch, joined, label_matrix, pack_tokens, summary_example, tokenised
-from .sample import document_labels
+from ..processing.tokenised import Batch, joined, pack_tokens, tokenised
+from ..reading.columns import Row, as_text
+from .examples import label_matrix, summary_example
 
 
 class DataCollator:

@@ -8,23 +8,24 @@ import numpy as np
 from datasets import Dataset, List, Value
 
 from ..configuration.configuration_detnet import DetNetConfig
+from ..configuration.recipe import Recipe
+from ..encoders.word_sources import named_encoder, word_source
 from ..errors import InputError
-from ..io.columns import Row
+from ..labels.folds import FOLDS, held_out_parts, stratified_folds
+from ..labels.survey import Survey
 from ..modeling.modeling_detnet import DetNetForDomainDetection
 from ..processing.document import as_document
 from ..processing.processing_detnet import DetNetProcessor
-from .delivery import Delivery, TrainingResult
+from ..processing.tokenised import Example, tokenised
+from ..reading.columns import Row
+from ..sharing.checkpoint_writer import CheckpointWriter
+from ..sharing.training_result import TrainingResult
 from .example_cache import cached_examples
-from .examples import Example, tokenised
-from .holdout import FOLDS, held_out_parts, stratified_folds
 from .objectives import detector_objective
 from .objectives.document_labels import DetectionObjective
 from .ranks import first_rank_first
-from .recipe import Recipe
 from .run import Run
-from .sample import Survey
 from .warm_start import warm_start
-from .word_sources import named_encoder, word_source
 
 _COLUMNS = {"labels": List(Value("string")), "sentence_labels": List(List(Value("string")))}
 
@@ -34,7 +35,7 @@ def descend_detector(
     found: Survey,
     validation: Iterable[Row] | None,
     recipe: Recipe,
-    delivery: Delivery,
+    writer: CheckpointWriter,
 ) -> TrainingResult:
     fields, settings = dict(recipe.fields), recipe.settings
     _check_counts(found.counts, fields["domains"])
@@ -44,7 +45,7 @@ def descend_detector(
     if found.has_none:
         fields.setdefault("always_labelled", [])
     objective_class = detector_objective(settings)
-    run = Run(delivery, settings)
+    run = Run(writer, settings)
 
     with first_rank_first():
         documents = (as_document(row, language=fields.get("language")) for row in rows)

@@ -19,9 +19,9 @@ from datasets.utils.logging import (
 from pyarrow import ArrowInvalid
 from tqdm.auto import tqdm
 
-from ..io.columns import Row
 from ..processing.processing_base import SentenceProcessor
-from .examples import Example
+from ..processing.tokenised import Example
+from ..reading.columns import Row
 from .preparation import prepared
 
 INTEGERS, FLOATS = List(Value("int32")), List(Value("float32"))

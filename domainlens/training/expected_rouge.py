@@ -13,8 +13,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ..metrics.oracle import rouge_of_extracts
 from ..modeling.packing import group_ids, positions
-from ..selection.oracle import rouge_of_extracts
 
 # Extracts are drawn from this many opening sentences. The rest learn from their labels alone.
 _CANDIDATES = 20

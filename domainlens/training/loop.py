@@ -24,10 +24,12 @@ from tqdm.auto import tqdm
 
 from ..configuration.training_settings import TrainingSettings
 from ..errors import InputError
-from .examples import Batch, in_batches, take
+from ..processing.tokenised import Batch
+from ..sharing.output_folder import OutputFolder
+from .examples import in_batches, take
 from .objectives.base import Objective
-from .output_folder import OutputFolder, Progress
 from .precision import InPrecision
+from .resuming import RunState, restore_step, save_step
 
 logger = logging.getLogger(__name__)
 
@@ -80,7 +82,7 @@ class TrainingLoop:
         self.wrapped, self.optimizer = accelerator.prepare(mixed, optimizer)
         self.scaler = mixed.scaler
 
-    def run(self, resume: bool) -> Progress:
+    def run(self, resume: bool) -> RunState:
         progress = self._start(resume)
         is_main, settings = self.accelerator.is_main_process, self.settings
         interval = math.ceil(self.steps / max(settings.validations, 1))
@@ -101,7 +103,7 @@ class TrainingLoop:
                 is_due = progress.step % settings.save_steps == 0 or progress.step == self.steps
                 if is_main and self.output and is_due:
                     progress.loss_scaler = self.scaler.state_dict()
-                    self.output.save(self.objective, self.optimizer, progress)
+                    save_step(self.output, self.objective, self.optimizer, progress)
                 self.accelerator.log(logged, step=progress.step)
                 status |= logged
                 bar.set_postfix(status, refresh=False)
@@ -114,7 +116,7 @@ class TrainingLoop:
         self.accelerator.trackers = []
         return progress
 
-    def _start(self, resume: bool) -> Progress:
+    def _start(self, resume: bool) -> RunState:
         run = asdict(self.settings) | {
             "data": self.train._fingerprint,
             "model": self.objective.model.config.to_diff_dict(),
@@ -122,12 +124,12 @@ class TrainingLoop:
         }
         del run["save_steps"], run["trackers"]
         run = json.loads(json.dumps(run))
-        progress = Progress(run)
+        progress = RunState(run)
         if self.output is None:
             return progress
         self.accelerator.init_trackers("domainlens")
         if resume:
-            progress = self.output.restore(self.objective, self.optimizer, run)
+            progress = restore_step(self.output, self.objective, self.optimizer, run)
             if progress.loss_scaler:
                 self.scaler.load_state_dict(progress.loss_scaler)
         if self.accelerator.is_main_process:
@@ -187,7 +189,7 @@ class TrainingLoop:
         batches = in_batches(dataset, mine, self.settings.batch_size)
         return gather_object([one for batch in batches for one in self.objective.assess(batch)])
 
-    def _validate(self, progress: Progress) -> float:
+    def _validate(self, progress: RunState) -> float:
         score = self.objective.score(self.assess(self.validation))
         progress.history.append((progress.step, score))
         if progress.best == (progress.step, score):

@@ -9,9 +9,9 @@ from itertools import chain
 from torch.utils.data import DataLoader, Dataset
 from tqdm.auto import tqdm
 
-from ..io.columns import Row
-from ..pipelines.batching import batches
-from .examples import Example
+from ..processing.batching import batches
+from ..processing.tokenised import Example
+from ..reading.columns import Row
 
 # A worker is only worth starting for this many rows.
 _ROWS_A_WORKER = 500

@@ -8,19 +8,20 @@ from datasets import Dataset
 from transformers import set_seed
 
 from ..configuration.training_settings import TrainingSettings
+from ..encoders.word_sources import WordSource
 from ..errors import DomainLensWarning
 from ..modeling.modeling_base import DomainLensPreTrainedModel
-from .delivery import Delivery, TrainingResult
+from ..sharing.checkpoint_writer import CheckpointWriter
+from ..sharing.training_result import TrainingResult
 from .loop import TrainingLoop, make_accelerator
 from .objectives.base import Objective
-from .word_sources import WordSource
 
 Model = TypeVar("Model", bound=DomainLensPreTrainedModel)
 
 
 class Run:
-    def __init__(self, delivery: Delivery, settings: TrainingSettings) -> None:
-        self.delivery, self.output, self.settings = delivery, delivery.output, settings
+    def __init__(self, writer: CheckpointWriter, settings: TrainingSettings) -> None:
+        self.writer, self.output, self.settings = writer, writer.output, settings
         self.accelerator = make_accelerator(settings, self.output)
 
     def new_model(self, model_class: type[Model], config: Any, words: WordSource) -> Model:
@@ -33,7 +34,7 @@ class Run:
         self, objective: Objective, train: Dataset, validation: Dataset | None
     ) -> TrainingResult:
         loop = TrainingLoop(objective, train, validation, self.output, self.accelerator)
-        progress = loop.run(self.delivery.resume)
+        progress = loop.run(self.writer.resume)
         result = TrainingResult(str(self.output.path), objective.metric, history=progress.history)
         if validation and progress.best:
             result.score_name, result.score = objective.score_name(validation), progress.best[1]
@@ -59,7 +60,7 @@ class Run:
 
     def finish(self, objective: Objective, **facts: Any) -> None:
         is_main = self.accelerator.is_main_process
-        files = self.delivery.save(objective, self.settings, **facts) if is_main else []
+        files = self.writer.save(objective, self.settings, **facts) if is_main else []
         self.accelerator.wait_for_everyone()
         if is_main:  # After the wait, since an upload can outlast the other ranks' patience.
-            self.delivery.upload(files)
+            self.writer.upload(files)

@@ -9,20 +9,22 @@ from datasets import Dataset, List, Value
 from ..configuration.configuration_summarizer import SummarizerConfig
 from ..configuration.presets import SUMMARIZER_PRESETS, resolve_preset
 from ..configuration.training_settings import TrainingSettings
+from ..encoders.word_sources import named_encoder, word_source
 from ..errors import InputError
-from ..io.columns import Row
-from ..io.references import SummaryRows
+from ..labels.references import SummaryRows
 from ..modeling.modeling_summarizer import SummarizerForExtractiveSummarization
 from ..processing.document import as_document
 from ..processing.processing_summarizer import SummarizerProcessor, source_name
-from .delivery import Delivery, TrainingResult
+from ..processing.tokenised import Example
+from ..reading.columns import Row
+from ..sharing.checkpoint_writer import CheckpointWriter
+from ..sharing.training_result import TrainingResult
 from .example_cache import FLOATS, INTEGERS, cached_examples
-from .examples import Example, summary_example
+from .examples import summary_example
 from .expected_rouge import extract_rewards
 from .objectives import summarizer_objective
 from .ranks import first_rank_first
 from .run import Run
-from .word_sources import named_encoder, word_source
 
 _FEWEST_TO_HOLD_OUT, _MOST_HELD_OUT = 50, 1000
 _COLUMNS = {
@@ -74,7 +76,7 @@ def train_summarizer(
         SUMMARIZER_PRESETS, preset, SummarizerConfig, encoder, overrides
     )
     objective_class = summarizer_objective(settings)
-    run = Run(Delivery(output_dir, resume, overwrite, push_to_hub, card), settings)
+    run = Run(CheckpointWriter(output_dir, resume, overwrite, push_to_hub, card), settings)
     read = partial(
         SummaryRows,
         text_column=text_column,
@@ -129,8 +131,7 @@ def _examples(
             "rewards": extract_rewards(example["sentences"], row["summary"], size) if size else [],
         }
 
-    reading = [max_sentences, size, *([language] if language else [])]
-    return cached_examples(rows, prepare, _COLUMNS, processor, reading)
+    return cached_examples(rows, prepare, _COLUMNS, processor, (max_sentences, size, language))
 
 
 def _hold_out(examples: Dataset, seed: int) -> tuple[Dataset, Dataset | None]:

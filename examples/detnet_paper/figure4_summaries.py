@@ -6,7 +6,7 @@ from pathlib import Path
 from detnet_setup import corpora
 from matplotlib.figure import Figure
 
-from domainlens.io.display import PALETTE
+from domainlens.display.shown import PALETTE
 
 from paper_tools.experiment import experiment_parser, print_table, save_figure
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 from detnet_setup import BASELINES, SYSTEMS, corpora, print_comparison
 
-from domainlens.io.tables import read_table
+from domainlens.labels.rules import choose_labels
 from domainlens.processing.document import as_document
 from domainlens.processing.words import terms, word_spans
-from domainlens.selection.labels import choose_labels
+from domainlens.reading.tables import read_table
 
 from paper_tools.experiment import experiment_parser
 from paper_tools.word_f1 import word_counts, word_f1

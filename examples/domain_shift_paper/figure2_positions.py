@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from shift_setup import MULTISUM_LENGTH, Study, by_source, choices, mean, shift_parser
 
-from domainlens.selection.oracle import greedy_oracle
+from domainlens.metrics.oracle import greedy_oracle
 
 from paper_tools.experiment import print_table, save_figure
 

@@ -6,7 +6,7 @@ import numpy as np
 from shift_setup import MULTISUM_LENGTH, Study, choices, only, rouge_of, shift_parser
 
 from domainlens.metrics.fragments import fragment_statistics
-from domainlens.selection.oracle import greedy_oracle
+from domainlens.metrics.oracle import greedy_oracle
 
 from paper_tools.experiment import print_table, read_split, split_files
 from paper_tools.intervals import bootstrap

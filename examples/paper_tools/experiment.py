@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from domainlens.errors import InputError
-from domainlens.io.columns import Row
-from domainlens.io.tables import is_table, read_table
 from domainlens.processing.document import as_document
+from domainlens.reading.columns import Row
+from domainlens.reading.tables import is_table, read_table
 from domainlens.whole_files import writing_whole
 
 SIZES = {

@@ -4,7 +4,7 @@ import json
 import pytest
 from corpus_helpers import HEALTH, LAW, ids, make_rows, original_fields, write_table
 
-from domainlens.io.file_documents import read_documents
+from domainlens.reading.file_documents import read_documents
 
 
 @pytest.mark.parametrize("sentences", [[], [0, 12], [[0, 10]], [LAW]])

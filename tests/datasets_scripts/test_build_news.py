@@ -5,7 +5,7 @@ import json
 import pytest
 from corpus_fixtures import build, card, every_row, refusal, write
 
-from domainlens.io.references import SummaryRows
+from domainlens.labels.references import SummaryRows
 
 SENTENCES = ["Rain fell all day.", "The mayor quit on Monday.", "Shops stayed open."]
 TEXT, SUMMARY = " ".join(SENTENCES), "The mayor quit."

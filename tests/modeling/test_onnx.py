@@ -6,9 +6,9 @@ from toys import labelled_documents
 from transformers import AutoConfig, AutoModel, pipeline
 
 import domainlens
-from domainlens.io.tables import read_table
-from domainlens.modeling import onnx_conversion, onnx_runtime
+from domainlens.encoders import onnx_conversion, onnx_runtime
 from domainlens.modeling.word_encoders import HubEncoder
+from domainlens.reading.tables import read_table
 
 QUICK = {"epochs": 1, "min_steps": 2, "validations": 0}
 TEXT = "The old ship was near a whale. A cow and a sheep. The big rocket was very near the moon."

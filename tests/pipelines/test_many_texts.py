@@ -6,8 +6,8 @@ from toys import BUSINESS, HEALTH, LAW, MILITARY
 
 from domainlens import DomainLensWarning, InputError
 from domainlens.processing.document import as_document
-from domainlens.selection.budget import Budget
-from domainlens.selection.consensus import summarize_together
+from domainlens.summaries.budget import Budget
+from domainlens.summaries.consensus import summarize_together
 
 REVIEWS = [
     "My cousin recommended a shop in Lisbon. The battery drains within two hours.",

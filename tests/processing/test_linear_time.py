@@ -11,12 +11,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import domainlens
-from domainlens.io.files import Source
-from domainlens.io.formats import DOCUMENTS
 from domainlens.metrics.fragments import fragment_statistics
 from domainlens.processing.document import as_document
 from domainlens.processing.words import count_words
-from domainlens.selection.eligibility import by_preference, eligible_sentences
+from domainlens.reading.files import Source
+from domainlens.reading.formats import DOCUMENTS
+from domainlens.summaries.eligibility import eligible_sentences, reads_poorly
 
 LENGTH = 60_000
 # A hundred times what linear work needs. It counts the processor's time, so a busy machine passes.
@@ -26,7 +26,15 @@ MOST_SECONDS = 10
 def pattern_pieces():
     """The words and signs in every pattern of the package, so that a new one is tried too."""
     pieces = {*" \n\t\r.,:aA1é中", "\n\n", "    ", ". ", "Aa ", "00:01 --> 00:02\n"}
-    for package in ("io", "metrics", "processing", "selection"):
+    for package in (
+        "display",
+        "labels",
+        "metrics",
+        "processing",
+        "reading",
+        "summaries",
+        "writing",
+    ):
         path = [f"{domainlens.__path__[0]}/{package}"]
         for module in pkgutil.walk_packages(path, f"domainlens.{package}."):
             for value in vars(importlib.import_module(module.name)).values():
@@ -41,9 +49,11 @@ PIECES = st.lists(SIGNS | st.sampled_from(pattern_pieces()), max_size=4).map("".
 
 def read_in_every_way(text):
     document = as_document(text).with_whole_quotations()
-    by_preference(document, eligible_sentences(document))
+    for index in eligible_sentences(document):
+        reads_poorly(document, index)
     given_whole = as_document({"sentences": [text, "It ends."]})
-    by_preference(given_whole, eligible_sentences(given_whole))
+    for index in eligible_sentences(given_whole):
+        reads_poorly(given_whole, index)
     count_words(text)
     fragment_statistics(text, "It ends.")
     for kind in (".vtt", ".txt"):

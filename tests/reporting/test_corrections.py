@@ -10,7 +10,7 @@ from toys import HEALTH, LAW
 import domainlens
 from domainlens import InputError
 from domainlens.fitting.questions import most_instructive
-from domainlens.io.corrections import read_corrections, sentence_key
+from domainlens.labels.corrections import read_corrections, sentence_key
 
 SCONES, TUESDAY = "The scones were warm and buttery.", "We came on a Tuesday with my sister."
 TRAIN = ["train", "detector", "cafe.csv", "--domains", "aspects.yaml", "--output", "model"]

@@ -126,7 +126,7 @@ def test_what_cannot_be_reported_is_refused():
 
 def test_a_failure_leaves_the_earlier_output(cafe, tmp_path, monkeypatch):
     (tmp_path / "out.xlsx").write_text("earlier")
-    monkeypatch.setattr("domainlens.io.outputs.workbooks._MOST_ROWS", 10)
+    monkeypatch.setattr("domainlens.writing.workbooks._MOST_ROWS", 10)
     with pytest.raises(InputError, match="Excel holds"):
         cafe.save(tmp_path / "out.xlsx")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]

@@ -21,8 +21,8 @@ from toys import (
 from transformers import pipeline
 
 from domainlens import train_detector, train_summarizer
+from domainlens.encoders.feature_cache import SentenceCache
 from domainlens.training.examples import summary_example
-from domainlens.training.feature_cache import SentenceCache
 from domainlens.training.preparation import prepared
 
 SCRIPT = Path(__file__).with_name("ranks.py")

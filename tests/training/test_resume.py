@@ -12,7 +12,8 @@ from toys import TINY_DETECTOR, labelled_documents
 from transformers import pipeline
 
 from domainlens import InputError, train_detector
-from domainlens.training import loop, output_folder
+from domainlens.sharing import output_folder
+from domainlens.training import loop, resuming
 
 ROWS = labelled_documents(48)
 OPTIONS = {"preset": "paper-star", "epochs": 3, "save_steps": 2, "validations": 4, **TINY_DETECTOR}
@@ -53,7 +54,7 @@ def unbroken(tmp_path_factory):
     [
         (loop.TrainingLoop, "_step", 2, 0),
         (loop.TrainingLoop, "_step", 6, 4),
-        (output_folder, "save_file", 4, 2),
+        (resuming, "save_file", 4, 2),
         (output_folder, "_discard", 2, 6),
         (Path, "replace", 3, 9),
     ],

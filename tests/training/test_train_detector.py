@@ -12,7 +12,7 @@ from toys import TINY_DETECTOR, VOCABULARIES, labelled_documents, sentence
 from transformers import AutoConfig, pipeline
 
 from domainlens import InputError, train_detector
-from domainlens.io.label_cells import LabelReader
+from domainlens.labels.cells import LabelReader
 from domainlens.training.objectives.document_labels import DetectionObjective
 
 PAPER = {"preset": "paper-star", "epochs": 1, "validations": 0, **TINY_DETECTOR}

@@ -16,7 +16,7 @@ from urllib.request import Request, urlopen
 from tqdm.auto import tqdm
 
 from ...errors import InputError
-from ...io.files import STDIN, check_exists
+from ...reading.files import STDIN, check_exists
 
 _BAR = {"disable": None, "leave": False}
 

@@ -8,11 +8,11 @@ from datasets import Dataset
 from torch import Tensor, nn
 
 from ...configuration.training_settings import TrainingSettings
+from ...encoders.feature_cache import FeatureCache
 from ...modeling.modeling_base import DomainLensPreTrainedModel
 from ...modeling.word_encoders import HubEncoder
 from ...processing.processing_base import SentenceProcessor
-from ..examples import Batch, Example, pack_tokens
-from ..feature_cache import FeatureCache
+from ...processing.tokenised import Batch, Example, pack_tokens
 
 
 class Objective(nn.Module):

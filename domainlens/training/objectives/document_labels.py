@@ -10,15 +10,15 @@ import torch
 from datasets import Dataset
 from torch import Tensor
 
-from ...io.references import labels_in
+from ...labels.references import document_labels, labels_in
+from ...labels.rules import choose_labels
 from ...metrics.f1 import mean_macro_f1
 from ...modeling.packing import group_ids, positions
 from ...modeling.padded_batches import IGNORED
 from ...pipelines.predictions import split
 from ...processing.processing_detnet import DetNetProcessor
-from ...selection.labels import choose_labels
-from ..examples import Batch, Example, label_matrix
-from ..sample import document_labels
+from ...processing.tokenised import Batch, Example
+from ..examples import label_matrix
 from .base import Objective
 
 _MOST_MIXED_DOMAINS = 5

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ...modeling.packing import group_ids
-from ..examples import Batch, Example
+from ...processing.tokenised import Batch, Example
 from .oracle_labels import SummarizationObjective
 
 

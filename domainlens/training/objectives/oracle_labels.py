@@ -15,10 +15,10 @@ from ...modeling.modeling_summarizer import UNKNOWN_TAG
 from ...pipelines.predictions import summary_predictions
 from ...processing.document import Document
 from ...processing.processing_summarizer import SummarizerProcessor
-from ...selection.budget import Budget
-from ...selection.pool import Pool
-from ...selection.ranking import choose_sentences
-from ..examples import Batch, Example, joined
+from ...processing.tokenised import Batch, Example, joined
+from ...summaries.budget import Budget
+from ...summaries.pool import Pool
+from ...summaries.ranking import choose_sentences
 from ..expected_rouge import expected_rouge
 from .base import Objective
 

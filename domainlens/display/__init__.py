@@ -1,0 +1,1 @@
+"""Results for people: as web pages, and in a terminal."""

@@ -1,0 +1,58 @@
+"""Results as one self-contained web page, after the DetNet paper's Figure 4."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from .shown import PALETTE, Shown, disagreement, domain_shares, showable, with_gaps
+
+# With the colours, these tell domains apart for readers who cannot tell the colours apart.
+_UNDERLINES = ["solid", "dashed", "dotted", "double", "wavy"]
+_UNDERLINES += [f"overline {style}" for style in _UNDERLINES]
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("domainlens.display"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    finalize=lambda value: value if isinstance(value, Markup) else showable(str(value)),
+)
+_TEMPLATES.globals.update(
+    with_gaps=with_gaps, domain_shares=domain_shares, disagreement=disagreement
+)
+_TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+
+
+def render(template: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(template).render(**values)
+
+
+def detection_page(documents: Sequence[Shown]) -> str:
+    """Sentences and words shaded by score, under a legend that filters by domain."""
+    results = [document.result for document in documents]
+    sentences = [sentence for result in results for sentence in result["sentences"]]
+    words = [word for sentence in sentences for word in sentence.get("words", ())]
+    used = {label for span in (*sentences, *words) for label in span["labels"]}
+    order = dict.fromkeys(name for result in results for name in result["scores"])
+    shares = domain_shares(results)
+    domains = {
+        name: {
+            "index": index,
+            "colour": PALETTE[index % len(PALETTE)],
+            "underline": _UNDERLINES[index % len(_UNDERLINES)],
+            "share": shares.get(name, 0.0),
+        }
+        for index, name in enumerate(name for name in order if name in used)
+    }
+    return render("detection.html", documents=documents, domains=domains)
+
+
+def summary_page(documents: Sequence[Shown]) -> str:
+    """Each summary, then its sentences marked where they stand in the text."""
+    return render("summary.html", documents=documents)
+
+
+def together_page(documents: Sequence[Shown]) -> str:
+    """One summary of many texts. Each of `documents` is shown for one sentence of it."""
+    return render("together.html", documents=documents)

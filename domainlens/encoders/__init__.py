@@ -1,0 +1,1 @@
+"""Pretrained encoders: loading, distilling, caching and converting them."""

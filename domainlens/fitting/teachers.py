@@ -1,0 +1,93 @@
+"""Teachers: slower models that label part of a sample once, for a fast model to learn from."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from transformers import AutoConfig
+
+from ..checkpoints import bundled_names, checkpoint
+from ..configuration.configuration_detnet import DetNetConfig
+from ..configuration.configuration_summarizer import SummarizerConfig
+from ..configuration.presets import DETECTOR_PRESETS, FITTING
+from ..encoders.pretrained_base import borrowed_base, new_base
+from ..encoders.usage import encoder_usage
+from ..errors import InputError
+from ..pipelines.loading import load_pipeline
+from .encoded_sample import EncodedSample
+from .fit_scorers import Guesses, allowed_labels, first_within, fit_scorers
+from .sample import SampledText
+
+# About two minutes of MiniLM on two cores.
+_MOST_SENTENCES = 25_000
+
+# From the numbers of some texts, in rising order, to the labels of the first of them.
+Lessons = Callable[[Sequence[int]], Guesses]
+
+
+class Teacher:
+    """A preset, a detector or a Hub encoder.
+
+    A detector that knows the domains gives its own labels. Anything else lends its word vectors,
+    and is first fitted as its pupil will be.
+    """
+
+    def __init__(self, name: str) -> None:
+        bundled = [one for one in (name, f"detnet-{name}") if one in bundled_names()]
+        self.place = checkpoint(bundled[0]) if bundled and not Path(name).is_dir() else name
+        try:
+            self.config = AutoConfig.from_pretrained(self.place, trust_remote_code=False)
+        except (OSError, ValueError) as error:
+            raise InputError(
+                f"Could not load the teacher {name!r}. Give a preset such as accurate, a "
+                f"detector's folder or Hub id, or a Hub encoder. {str(error).splitlines()[0]}"
+            ) from error
+        if isinstance(self.config, SummarizerConfig):
+            raise InputError(f"{name} is a summarizer. A teacher is a detector or an encoder.")
+        self.public_name = Path(name).name if Path(name).is_dir() else name
+        is_detector = isinstance(self.config, DetNetConfig) and name not in DETECTOR_PRESETS
+        definitions = getattr(self.config, "definitions", {})
+        definitions = dict(getattr(self.config, "pipeline_domains", None) or definitions)
+        known = self.config.scored_domains if is_detector else ()
+        self.domains = {domain: definitions.get(domain, "") for domain in known}
+
+    def prepare(
+        self,
+        texts: list[SampledText],
+        fields: dict[str, Any],
+        exhaustive: bool,
+        precision: str | None,
+    ) -> Lessons:
+        """Read the first of `texts`. `fields` has the pupil's `domains` and `definitions`."""
+        texts = texts[: first_within([len(text.sentences) for text in texts], _MOST_SENTENCES)]
+        if self.domains.keys() >= set(fields["domains"]):
+            return self._own_labels(texts, fields["domains"])
+        fields = DETECTOR_PRESETS["accurate"] | FITTING | fields
+        fields = {name: value for name, value in fields.items() if name in vars(DetNetConfig())}
+        if not isinstance(self.config, DetNetConfig):
+            fields |= {"encoder_name": self.place} | encoder_usage(self.place)
+            base = new_base(fields, (), precision)
+        elif self.config.lexical:
+            base = borrowed_base(self.place)
+        else:
+            raise InputError(f"This teacher can teach only its own: {', '.join(self.domains)}.")
+        sample = EncodedSample(texts, base, fields | base.fields, precision)
+        return lambda chosen: fit_scorers(sample, [n for n in chosen if n < len(texts)], exhaustive)
+
+    def _own_labels(self, texts: list[SampledText], domains: list[str]) -> Lessons:
+        detect = load_pipeline("domain-detection", self.place)
+        results = detect({"sentences": text.sentences} for text in texts)
+        found = [
+            [[name for name in one["labels"] if name in domains] for one in (r, *r["sentences"])]
+            for r in results
+        ]
+
+        def lessons(chosen: Sequence[int]) -> Guesses:
+            read = [found[number] for number in chosen if number < len(found)]
+            documents, sentences = [one[0] for one in read], chain(*(one[1:] for one in read))
+            return Guesses(
+                allowed_labels(documents, domains), allowed_labels([*sentences], domains)
+            )
+
+        return lessons

@@ -1,1 +1,0 @@
-"""Users' files to documents; results to pages."""

@@ -1,0 +1,1 @@
+"""Labels: as people write them, as scores give them, and in folds."""

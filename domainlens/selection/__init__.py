@@ -1,1 +1,0 @@
-"""From scores to labels and summaries."""
