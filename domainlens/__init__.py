@@ -1,6 +1,7 @@
 """Tell which domain each document, sentence and word belongs to, and summarize.
 
-Importing the package registers its models and pipeline tasks with `transformers`.
+Importing the package registers its models and pipeline tasks with `transformers`, and switches
+off its dependencies' telemetry.
 """
 
 from importlib import import_module
@@ -18,6 +19,7 @@ from .processing.processing_detnet import DetNetProcessor
 from .processing.processing_summarizer import SummarizerProcessor
 from .reading.file_documents import read_document
 from .registration import register as _register
+from .telemetry import switch_off as _switch_off_telemetry
 
 if TYPE_CHECKING:
     from .detectors import train_detector
@@ -72,4 +74,5 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(_LAZY[name], __name__), name)
 
 
+_switch_off_telemetry()
 _register()

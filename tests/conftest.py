@@ -10,6 +10,9 @@ _CACHES = tempfile.mkdtemp(prefix="domainlens-tests-")
 atexit.register(shutil.rmtree, _CACHES, ignore_errors=True)
 os.environ.update(HF_DATASETS_CACHE=f"{_CACHES}/datasets", HF_ASSETS_CACHE=f"{_CACHES}/assets")
 os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"  # As the command sets it.
+# The package sets these too, but no test may report to anybody even when that is broken.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_UPDATE_DOWNLOAD_COUNTS="0")
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 os.environ["ACCELERATE_USE_CPU"] = "1"  # Only a CPU repeats a training run bit for bit.
 
 import pytest

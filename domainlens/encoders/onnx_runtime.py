@@ -39,6 +39,8 @@ class OnnxRuntime:
 
     def __init__(self, encoder: HubEncoder, graph: Path | bytes) -> None:
         config = encoder.encoder.config
+        # For when it was imported before this package, and so missed ORT_DISABLE_TELEMETRY.
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for every shape.
