@@ -3,7 +3,7 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 DATASETS = "datasets>=4.6,<6"
-LABEL = ["datatrove>=0.10.1,<0.11", "filelock>=3.13", "orjson>=3.9,<4", "threadpoolctl>=3.1,<4"]
+LABEL = ["datatrove>=0.10.1,<0.11", "orjson>=3.9,<4", "threadpoolctl>=3.1,<4"]
 DOCUMENTS = ["lxml>=6,<7", "openpyxl>=3.1,<4", "pypdfium2>=5,<6", "trafilatura>=2,<3"]
 EXTRAS = {
     "app": [*DOCUMENTS, "gradio>=6.34,<7"],
@@ -53,6 +53,7 @@ setup(
     install_requires=[
         "backports.zstd>=1; python_version < '3.14'",
         "chardet>=7.8,<8",
+        "filelock>=3.13",
         "fsspec[http]>=2026.1",
         "jinja2>=3.1.5,<4",
         "numpy>=1.26,<3",

@@ -76,63 +76,67 @@ def train_detector(
             gradient descent has, such as `epochs`, trains by that in place of fitting.
     """
     fields, settings = resolve_preset(DETECTOR_PRESETS, preset, DetNetConfig, encoder, overrides)
-    writer = CheckpointWriter(output_dir, resume, overwrite, push_to_hub, card)
-    descent = descent_settings(preset, overrides)
-    descent += ["several ranks"] if int(os.environ.get("WORLD_SIZE", "1")) > 1 else []
-    if descent and teacher is not None:
-        raise InputError(f"A teacher goes with fitting, but {descent[0]} needs gradient descent.")
-    if descent and corrections is not None:
-        raise InputError(f"Corrections go with fitting, but {descent[0]} needs gradient descent.")
-    if encoder is not None and fields.get("lexical"):
-        usage = encoder_usage(str(encoder), fields.get("encoder_revision"))
-        overrides = usage | {"encoder_name": str(encoder)} | overrides
-        fields |= {name: overrides[name] for name in usage}
-    tutor = None if teacher is None else Teacher(os.fspath(teacher))
+    with CheckpointWriter(output_dir, resume, overwrite, push_to_hub, card) as writer:
+        descent = descent_settings(preset, overrides)
+        descent += ["several ranks"] if int(os.environ.get("WORLD_SIZE", "1")) > 1 else []
+        if descent and teacher is not None:
+            raise InputError(
+                f"A teacher goes with fitting, but {descent[0]} needs gradient descent."
+            )
+        if descent and corrections is not None:
+            raise InputError(
+                f"Corrections go with fitting, but {descent[0]} needs gradient descent."
+            )
+        if encoder is not None and fields.get("lexical"):
+            usage = encoder_usage(str(encoder), fields.get("encoder_revision"))
+            overrides = usage | {"encoder_name": str(encoder)} | overrides
+            fields |= {name: overrides[name] for name in usage}
+        tutor = None if teacher is None else Teacher(os.fspath(teacher))
 
-    if isinstance(domains, str | os.PathLike):
-        domains = read_domains(domains)
-    given = as_domains(domains) if domains is not None else tutor.domains if tutor else {}
-    read = partial(
-        LabelledRows,
-        labels=LabelReader(given, label_separator),
-        text_column=text_column,
-        labels_column=labels_column,
-        encoding=encoding,
-    )
-    rows = read(data, needs_labels=bool(descent))
-    found = survey(rows, settings.seed)
-    _check_labels(rows, found.counts, given, labels_column)
-    corrected: Iterable[Row] = rows
-    if corrections is not None and (
-        right := read_corrections(corrections, [*given, *found.counts])
-    ):
-        corrected = right.applied(rows, fields.get("language"))
-        found = survey(corrected, settings.seed)
-    if exhaustive and found.has_none:
-        raise InputError("Some rows are labelled none of these, so leave out --exhaustive.")
-    fields |= _domain_fields(found.counts, given)
-    if len(fields["domains"]) < 2 and (exhaustive or descent or not found.has_others):
-        raise InputError(
-            f"A detector needs two domains or more, but there is only {fields['domains']}. Add "
-            "another, or add other text: with no label, or with '-' for none of these."
+        if isinstance(domains, str | os.PathLike):
+            domains = read_domains(domains)
+        given = as_domains(domains) if domains is not None else tutor.domains if tutor else {}
+        read = partial(
+            LabelledRows,
+            labels=LabelReader(given, label_separator),
+            text_column=text_column,
+            labels_column=labels_column,
+            encoding=encoding,
         )
-    held_out = None if validation is None else read(validation, split="validation")
-    if held_out := held_out or (found.counts and rows.validation_split()) or None:
-        held_out.check_known(fields["domains"])
+        rows = read(data, needs_labels=bool(descent))
+        found = survey(rows, settings.seed)
+        _check_labels(rows, found.counts, given, labels_column)
+        corrected: Iterable[Row] = rows
+        if corrections is not None and (
+            right := read_corrections(corrections, [*given, *found.counts])
+        ):
+            corrected = right.applied(rows, fields.get("language"))
+            found = survey(corrected, settings.seed)
+        if exhaustive and found.has_none:
+            raise InputError("Some rows are labelled none of these, so leave out --exhaustive.")
+        fields |= _domain_fields(found.counts, given)
+        if len(fields["domains"]) < 2 and (exhaustive or descent or not found.has_others):
+            raise InputError(
+                f"A detector needs two domains or more, but there is only {fields['domains']}. Add "
+                "another, or add other text: with no label, or with '-' for none of these."
+            )
+        held_out = None if validation is None else read(validation, split="validation")
+        if held_out := held_out or (found.counts and rows.validation_split()) or None:
+            held_out.check_known(fields["domains"])
 
-    recipe = Recipe(preset, fields, overrides, settings, rows.rows.public_name)
-    if not descent:
-        return fit_detector(corrected, found, held_out, recipe, writer, exhaustive, tutor)
-    require_extra("train", "accelerate", "datasets")
-    from .training.descend_detector import descend_detector
+        recipe = Recipe(preset, fields, overrides, settings, rows.rows.public_name)
+        if not descent:
+            return fit_detector(corrected, found, held_out, recipe, writer, exhaustive, tutor)
+        require_extra("train", "accelerate", "datasets")
+        from .training.descend_detector import descend_detector
 
-    if fields.get("lexical") and "lead_sentences" not in overrides:
-        logger.warning(
-            "Because of %s, this trains by gradient descent, which takes a document's labels to "
-            "be true of its opening sentences. Unless they are, leave that out.",
-            descent[0],
-        )
-    return descend_detector(rows, found, held_out, recipe, writer)
+        if fields.get("lexical") and "lead_sentences" not in overrides:
+            logger.warning(
+                "Because of %s, this trains by gradient descent, which takes a document's labels "
+                "to be true of its opening sentences. Unless they are, leave that out.",
+                descent[0],
+            )
+        return descend_detector(rows, found, held_out, recipe, writer)
 
 
 def _check_labels(

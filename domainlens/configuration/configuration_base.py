@@ -1,11 +1,14 @@
 """What DetNet and the summarizers configure alike: the word encoder and the Transformer."""
 
+import os
+from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from huggingface_hub.dataclasses import strict
 from transformers import PreTrainedConfig
 
 from ..errors import InputError
+from ..repositories import ensure_repository
 
 FORMAT_VERSION = 1
 REMOTE_MODULE = "load_domainlens"
@@ -89,6 +92,18 @@ class DomainLensConfig(PreTrainedConfig):
         if "transformers_weights" in config_dict:  # It could name a pickle.
             raise InputError("A checkpoint's config may not name its own weights file.")
         return super().from_dict(config_dict, **kwargs)
+
+    def save_pretrained(
+        self, save_directory: str | os.PathLike[str], push_to_hub: bool = False, **kwargs: Any
+    ) -> None:
+        if push_to_hub:
+            repo_id = kwargs.get("repo_id", Path(save_directory).name)
+            ensure_repository(repo_id, kwargs.get("private"), kwargs.get("token"))
+        super().save_pretrained(save_directory, push_to_hub, **kwargs)
+
+    def push_to_hub(self, repo_id: str, **kwargs: Any) -> str:
+        ensure_repository(repo_id, kwargs.get("private"), kwargs.get("token"))
+        return super().push_to_hub(repo_id, **kwargs)
 
     @classmethod
     def register_for_auto_class(cls, auto_class: Any = None) -> None:

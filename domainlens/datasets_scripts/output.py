@@ -13,6 +13,7 @@ from typing import Any
 import yaml
 
 from ..errors import InputError
+from ..whole_files import keep_mode, sole_writer
 
 FORMAT_VERSION = 1
 
@@ -26,11 +27,11 @@ def staging_folder(output: str | os.PathLike[str], overwrite: bool) -> Iterator[
     for one in (folder, folder / "data"):
         if one.exists() and not one.is_dir():
             raise InputError(f"{one} is a file, where the corpus needs a folder.")
-    if folder.exists() and any(folder.iterdir()) and not overwrite:
-        raise InputError(f"{output} is not empty. Choose another folder, or give --overwrite.")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(".incomplete", ".domainlens-", folder.parent) as staging:
-        yield Path(staging)
+    with sole_writer(Path(output), folder.parent / f".{folder.name}.lock"):
+        if folder.exists() and any(folder.iterdir()) and not overwrite:
+            raise InputError(f"{output} is not empty. Choose another folder, or give --overwrite.")
+        with tempfile.TemporaryDirectory(".incomplete", ".domainlens-", folder.parent) as staging:
+            yield Path(staging)
 
 
 def publish(
@@ -66,11 +67,13 @@ def _replace_corpus(folder: Path, ready: Path) -> None:
     (folder / "data").mkdir(exist_ok=True)
     old = {one.name for one in (folder / "data").iterdir() if _SHARD.fullmatch(one.name)}
     # The card goes first: until every file that it lists has arrived, nothing loads.
+    keep_mode(folder / "README.md", ready / "README.md")
     shutil.move(ready / "README.md", folder / "README.md")
-    for shard in sorted((ready / "data").iterdir()):
-        old.discard(shard.name)
+    for shard in (shards := sorted((ready / "data").iterdir())):
+        if old:  # A shard's name changes with its content.
+            keep_mode(folder / "data" / (shard.name if shard.name in old else min(old)), shard)
         shutil.move(shard, folder / "data" / shard.name)
-    for name in old:
+    for name in old - {shard.name for shard in shards}:
         (folder / "data" / name).unlink()
 
 

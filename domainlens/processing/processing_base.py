@@ -15,6 +15,7 @@ from transformers.utils import PROCESSOR_NAME, cached_file
 
 from ..configuration.configuration_base import checkpoint_hub_kwargs, encoder_hub_kwargs
 from ..errors import encoder_errors
+from ..sharing import hub
 from .chinese import simplified
 from .document import Document, as_document, is_single_document, members_of
 from .sentences import plain
@@ -114,6 +115,10 @@ class SentenceProcessor(ProcessorMixin):
         Path(save_directory, PROCESSOR_NAME).write_text(
             json.dumps(self.to_dict(), indent=2) + "\n", encoding="utf-8"
         )
+
+    def push_to_hub(self, repo_id: str, **kwargs: Any) -> Any:
+        """Upload the processor alone, with the arguments of the model's `push_to_hub`."""
+        return hub.push(self, repo_id, **kwargs)
 
     @classmethod
     def from_pretrained(  # type: ignore[override]

@@ -1,16 +1,20 @@
 """Where a trained model goes: into a folder with its card, and from there to the Hub."""
 
 import os
-from typing import Any
+from contextlib import ExitStack
+from typing import Any, Self
 
 from ..configuration.training_settings import TrainingSettings
 from . import hub
 from .cards import CardNotes, model_card
 from .output_folder import OutputFolder, Trained
 
+# Where torchrun and the MPI launchers put a process's rank, as Accelerate reads them.
+_RANKS = ("RANK", "PMI_RANK", "OMPI_COMM_WORLD_RANK", "MV2_COMM_WORLD_RANK")
+
 
 class CheckpointWriter:
-    """Making one checks all that can be checked before any work is done."""
+    """Entering one checks all that can be checked before any work, and keeps other runs out."""
 
     def __init__(
         self,
@@ -20,11 +24,23 @@ class CheckpointWriter:
         push_to_hub: str | None = None,
         card: dict[str, Any] | None = None,
     ) -> None:
-        self.output, self.resume, self.repo_id = OutputFolder(output_dir), resume, push_to_hub
+        self.output, self.repo_id = OutputFolder(output_dir), push_to_hub
+        self.resume, self.overwrite = resume, overwrite
         self.notes = CardNotes.of(card or {})
         if push_to_hub is not None:
             hub.check_login(push_to_hub)
-        self.output.check_free(resume, overwrite)
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            # Only the first rank writes, and the others stop if it does.
+            if next(filter(None, map(os.environ.get, _RANKS)), "0") == "0":
+                stack.enter_context(self.output.held())
+            self.output.check_free(self.resume, self.overwrite)
+            self._held = stack.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._held.close()
 
     def save(self, trained: Trained, settings: TrainingSettings, **facts: Any) -> list[str]:
         """Save the model with a card of the `facts` that `model_card` takes, and name its files."""

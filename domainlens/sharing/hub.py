@@ -16,6 +16,7 @@ from transformers.utils import SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME
 from transformers.utils.hub import convert_file_size_to_int
 
 from ..errors import InputError, check_choice
+from ..repositories import ensure_repository
 from .card_edits import for_repository
 
 CARD_NAME = "README.md"
@@ -48,9 +49,7 @@ def upload(
     """Upload `folder` in one commit. If that fails, the error ends with how to `retry`."""
     api = HfApi(token=token)
     try:
-        repo_id = api.create_repo(
-            repo_id, repo_type=repo_type, private=private, exist_ok=True
-        ).repo_id
+        repo_id = ensure_repository(repo_id, private, token, repo_type)
         if (branch := commit_options.get("revision")) and not branch.startswith("refs/"):
             api.create_branch(repo_id, branch=branch, repo_type=repo_type, exist_ok=True)
         is_sharded = Path(folder, SAFE_WEIGHTS_INDEX_NAME).exists()
@@ -60,6 +59,8 @@ def upload(
         return api.upload_folder(
             folder_path=Path(folder), repo_id=repo_id, repo_type=repo_type, **commit_options
         )
+    except InputError:
+        raise
     except Exception as error:  # The client raises its HTTP library's errors as well as its own.
         command = shlex.join(["hf", "upload", repo_id, str(folder), ".", "--repo-type", repo_type])
         retry = retry or f"Everything is saved in {folder}. Retry with: {command}"

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -9,6 +10,7 @@ from transformers.utils import CONFIG_NAME, PROCESSOR_NAME, SAFE_WEIGHTS_NAME
 
 from ..configuration.configuration_base import REMOTE_MODULE
 from ..errors import InputError
+from ..whole_files import keep_mode, sole_writer
 from .companions import COMPANIONS
 
 _MODEL_FILES = (CONFIG_NAME, SAFE_WEIGHTS_NAME, f"{REMOTE_MODULE}.py", *COMPANIONS)
@@ -24,6 +26,8 @@ class OutputFolder:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
+        if file := next(filter(Path.is_file, (self.path, *self.path.parents)), None):
+            raise InputError(f"{file} is a file. The output must be a folder.")
         self.checkpoints = self.path / "checkpoints"
 
     def latest(self) -> Path | None:
@@ -32,9 +36,10 @@ class OutputFolder:
     def holds_a_model(self) -> bool:
         return (self.path / CONFIG_NAME).exists()
 
+    def held(self) -> AbstractContextManager[None]:
+        return sole_writer(self.path, self.path / ".training.lock")
+
     def check_free(self, resume: bool, overwrite: bool) -> None:
-        if file := next(filter(Path.is_file, (self.path, *self.path.parents)), None):
-            raise InputError(f"{file} is a file. The output must be a folder.")
         if overwrite or (resume and self.latest() and self.holds_a_model()):
             return
         if self.latest() and not resume:
@@ -72,6 +77,8 @@ class OutputFolder:
         partial = self.stage(trained)
         _flush(partial)
         names = sorted((file.name for file in partial.iterdir()), key=CONFIG_NAME.__eq__)
+        for name in names:
+            keep_mode(self.path / name, partial / name)
         (self.path / CONFIG_NAME).unlink(missing_ok=True)
         for name in names:
             (partial / name).replace(self.path / name)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -104,8 +104,13 @@ class ShareableModel(PreTrainedModel):
         repo_id = kwargs.pop("repo_id", folder.name)
         classes = self.config.auto_classes
         self.config.auto_map = {auto: f"{REMOTE_MODULE}.{name}" for auto, name in classes.items()}
+        # safetensors renames a new file over the old one.
+        modes = {file: file.stat().st_mode for file in folder.glob("*.safetensors")}
         with without_weight_bars():
             super().save_pretrained(folder, **kwargs)
+        for file, mode in modes.items():
+            with suppress(OSError):
+                file.chmod(mode)
         # Remote code that only imports the installed package cannot fall out of step with it.
         module = f"from domainlens import {', '.join(classes.values())}  # noqa: F401\n"
         (folder / f"{REMOTE_MODULE}.py").write_text(module, encoding="utf-8")

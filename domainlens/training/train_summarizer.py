@@ -76,42 +76,44 @@ def train_summarizer(
         SUMMARIZER_PRESETS, preset, SummarizerConfig, encoder, overrides
     )
     objective_class = summarizer_objective(settings)
-    run = Run(CheckpointWriter(output_dir, resume, overwrite, push_to_hub, card), settings)
-    read = partial(
-        SummaryRows,
-        text_column=text_column,
-        summary_column=summary_column,
-        source_column=source_column,
-        encoding=encoding,
-    )
-    rows = read(data)
-    sources = sorted({source_name(row["source"]) for row in rows} - {""})
-    if settings.meta_gamma is not None and len(sources) < 2:
-        raise InputError(
-            "Meta takes a step on one source and tests it on the others, so it needs two or more. "
-            f"The column {source_column!r} holds {f'only {sources[0]!r}' if sources else 'none'}. "
-            "Add sources, or choose a preset without Meta."
+    with CheckpointWriter(output_dir, resume, overwrite, push_to_hub, card) as writer:
+        run = Run(writer, settings)
+        read = partial(
+            SummaryRows,
+            text_column=text_column,
+            summary_column=summary_column,
+            source_column=source_column,
+            encoding=encoding,
         )
+        rows = read(data)
+        sources = sorted({source_name(row["source"]) for row in rows} - {""})
+        if settings.meta_gamma is not None and len(sources) < 2:
+            held = f"only {sources[0]!r}" if sources else "none"
+            raise InputError(
+                "Meta takes a step on one source and tests it on the others, so it needs two or "
+                f"more. The column {source_column!r} holds {held}. "
+                "Add sources, or choose a preset without Meta."
+            )
 
-    fields["sources"] = sources
+        fields["sources"] = sources
 
-    with first_rank_first():
-        words = word_source(SummarizerConfig(**fields), map(as_document, rows))
-        config = SummarizerConfig(**fields | words.fields)
-        processor = SummarizerProcessor(words.tokenizer, named_encoder(config), sources)
-        train = _examples(rows, processor, settings, config.language)
-        held_out = read(validation, split="validation") if validation is not None else None
-        if held_out := held_out or rows.validation_split():
-            validation_set = _examples(held_out, processor, settings, config.language)
-        else:
-            train, validation_set = _hold_out(train, settings.seed)
+        with first_rank_first():
+            words = word_source(SummarizerConfig(**fields), map(as_document, rows))
+            config = SummarizerConfig(**fields | words.fields)
+            processor = SummarizerProcessor(words.tokenizer, named_encoder(config), sources)
+            train = _examples(rows, processor, settings, config.language)
+            held_out = read(validation, split="validation") if validation is not None else None
+            if held_out := held_out or rows.validation_split():
+                validation_set = _examples(held_out, processor, settings, config.language)
+            else:
+                train, validation_set = _hold_out(train, settings.seed)
 
-    model = run.new_model(SummarizerForExtractiveSummarization, config, words)
-    objective = objective_class(model, processor, settings)
-    result = run.train(objective, train, validation_set)
-    facts = {"preset": preset, "data_name": rows.rows.public_name, "documents": len(train)}
-    run.finish(objective, result=result, **facts)
-    return result
+        model = run.new_model(SummarizerForExtractiveSummarization, config, words)
+        objective = objective_class(model, processor, settings)
+        result = run.train(objective, train, validation_set)
+        facts = {"preset": preset, "data_name": rows.rows.public_name, "documents": len(train)}
+        run.finish(objective, result=result, **facts)
+        return result
 
 
 def _examples(

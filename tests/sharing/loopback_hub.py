@@ -59,7 +59,8 @@ class _Handler(BaseHTTPRequestHandler):
         if path == "/api/repos/create":
             asked = json.loads(body)
             repo = f"{asked['organization']}/{asked['name']}"
-            if asked.get("private") or asked.get("visibility") == "private":
+            is_new = repo not in hub.created and repo not in hub.commits
+            if is_new and (asked.get("private") or asked.get("visibility") == "private"):
                 hub.private.add(repo)
             hub.created.add(repo)
             kind = "datasets/" if asked.get("type") == "dataset" else ""
@@ -99,7 +100,8 @@ class _Handler(BaseHTTPRequestHandler):
             return self.reply(files[name], headers=headers)
         if action == "tree":
             return self.reply(_tree(inside, folder, "recursive=true" in self.path.lower()))
-        return self.reply({"id": repo, "sha": sha, "siblings": [{"rfilename": n} for n in files]})
+        siblings, is_private = [{"rfilename": name} for name in files], repo in hub.private
+        return self.reply({"id": repo, "sha": sha, "private": is_private, "siblings": siblings})
 
     do_HEAD = do_GET
 

@@ -169,3 +169,19 @@ def test_a_wrong_argument_makes_no_repository(hub, detect, wrong):
         with pytest.raises(domainlens.InputError, match=next(iter(wrong))):
             pushed.push_to_hub("me/new", private=True, **wrong)
     assert not hub.private
+
+
+def test_a_private_push_to_a_public_repository_is_refused(hub, tmp_path, detect):
+    hub.commit("me/open", before := {"README.md": b"Public."})
+    for part in (detect, detect.model, detect.processor, detect.model.config):
+        with pytest.raises(domainlens.InputError, match="me/open exists and is public"):
+            part.push_to_hub("me/open", private=True)
+    for part in (detect, detect.model, detect.model.config):
+        with pytest.raises(domainlens.InputError, match="me/open exists and is public"):
+            part.save_pretrained(tmp_path / "a", push_to_hub=True, repo_id="me/open", private=True)
+    assert hub.files("me/open") == before
+
+    for part in (detect.processor, detect.model.config):  # It is new, and then it exists.
+        part.push_to_hub("me/closed", private=True)
+    assert hub.private == {"me/closed"}
+    assert {"config.json", "tokenizer.json"} < hub.files("me/closed").keys()
