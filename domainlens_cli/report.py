@@ -36,7 +36,6 @@ def report(
     from domainlens.reading.file_documents import read_documents
     from domainlens.reading.folders import find_files
     from domainlens.reporting.report import REPORT_FORMATS
-    from domainlens.reporting.review import check_review
     from domainlens.writing import SPREADSHEETS, check_output
 
     reading = options.reading(text_column, encoding, max_characters, whole_page, strip_html)
@@ -45,7 +44,6 @@ def report(
     check_output(output, REPORT_FORMATS, inputs)
     if review:
         check_output(review, SPREADSHEETS, [*inputs, output])
-        check_review(review)
 
     with steps() as progress:
         result = domainlens.report(

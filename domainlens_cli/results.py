@@ -33,20 +33,23 @@ class Job:
     ) -> None:
         from domainlens.reading.folders import find_files
         from domainlens.writing import WRITERS, check_output
+        from domainlens.writing.files import check_replaceable
 
         forms = {"--json": as_json, "--html": html, "--output": output}
         if len(given := [flag for flag, value in forms.items() if value]) > 1:
             raise BadParameter(f"give {given[0]} or {given[1]}, not both.")
         self.files, self.reading = find_files(inputs), reading
         self.as_json, self.html, self.output = as_json, html, output
-        if html and any(html.resolve() == Path(file).resolve() for file in self.files):
-            raise BadParameter(f"--html would overwrite the input {html}.")
+        if html:
+            check_replaceable(html, self.files)
         self.suffix = output and check_output(output, WRITERS, self.files)
 
     def documents(self) -> Iterator["FileDocument"]:
         from domainlens.reading.file_documents import read_documents
+        from domainlens.writing.file_names import with_short_names
 
-        return read_documents(self.files, self.reading)
+        documents = read_documents(self.files, self.reading)
+        return iter(with_short_names(documents)) if self.html or self.output else documents
 
     def results(self, pipeline: Callable[[Iterator[Any]], Iterator[Any]]) -> Results:
         documents, copies = tee(self.documents())

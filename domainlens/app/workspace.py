@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,6 +20,7 @@ from ..reading.columns import Row
 from ..reading.file_documents import FileDocument, read_documents
 from ..reading.files import Reading
 from ..reporting.report import Report
+from ..writing.file_names import with_short_names
 from ..writing.result_rows import LABEL_SEPARATOR
 
 logger = logging.getLogger(__name__)
@@ -63,7 +64,7 @@ class Workspace:
         for name, content in self.files.items():
             Path(folder, name).write_bytes(content)
         paths = [str(Path(folder, name)) for name in self.files]
-        return [_named_alone(one) for one in read_documents(paths, Reading(text_column))]
+        return with_short_names(read_documents(paths, Reading(text_column)))
 
     def note(self, table: list[list[Any]]) -> None:
         """Remember what is filled in, so that it outlasts a search and a refit."""
@@ -127,13 +128,6 @@ class Workspace:
 def _named_in(row: Row) -> set[str]:
     answer = row[GUESS] if label_key(str(row[ANSWER])) == AGREES else str(row[ANSWER])
     return set(map(label_key, re.split("[;,]", answer)))
-
-
-def _named_alone(source: FileDocument) -> FileDocument:
-    """Without the server's folder, which is no business of a visitor's."""
-    name = {"file": Path(source.place["file"]).name}
-    row = source.row if "row" in source.place else source.row | name
-    return replace(source, place=source.place | name, row=row)
 
 
 def _domains(categories: str) -> dict[str, str] | None:

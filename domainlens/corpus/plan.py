@@ -13,6 +13,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..reading.addresses import details, is_url
+from ..writing.file_names import short_names
 from .entries import Entry
 
 SMALLEST_SHARD, LARGEST_SHARD = 1 << 18, 1 << 26
@@ -51,6 +52,10 @@ class Plan:
     @property
     def numbers(self) -> list[int]:
         return list(range(len(self.files)))
+
+    @cached_property
+    def short_names(self) -> dict[str, str]:
+        return short_names(file.path for file in self.files)
 
     @cached_property
     def total_bytes(self) -> int:

@@ -13,6 +13,7 @@ from ..reading.addresses import is_url
 from ..reading.columns import Row, find_column
 from ..reading.file_documents import row_document
 from ..reading.files import Reading, Source
+from ..reading.formats.parts import DocumentRow
 from ..reading.records import Record
 from ..writing.cells import to_json
 from ..writing.shards import JsonLines, Layout
@@ -132,6 +133,8 @@ class ShardWorker(PipelineStep):
         # Offsets count in the text that was labelled, so that replaces any HTML.
         is_stripped = self.reading.strip_html and "text" in document
         texts = outcome.passages or ({"text": document["text"]} if is_stripped else {})
+        if isinstance(row, DocumentRow):
+            row = row | {"file": self.plan.short_names[row["file"]]}
         cut = {find_column(row, names[key]): one for key, one in texts.items()}
         return row | {name: one for name, one in cut.items() if name} | outcome.fields
 

@@ -18,6 +18,7 @@ from ..reading.columns import Row
 from ..reading.files import Reading
 from ..writing import check_output, replacing
 from ..writing.cells import to_json
+from ..writing.file_names import with_short_names
 from .as_page import report_page
 from .as_workbook import write_workbook
 from .contents import contents
@@ -121,7 +122,8 @@ def report(
     given = Corrections() if corrections is None else read_corrections(corrections, domains)
 
     progress("Reading", 0)
-    sources = read_sources(documents, Reading(text_column, max_characters=max_characters))
+    reading = Reading(text_column, max_characters=max_characters)
+    sources = with_short_names(read_sources(documents, reading))
     title = name_of(sources)
     groups = {} if by is None else group_members(sources, by)
     texts = [as_document(s.document, at, max_characters, language) for at, s in enumerate(sources)]

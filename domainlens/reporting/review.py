@@ -1,16 +1,13 @@
 """The review sheet: sentences for a person to label, with the model's guesses."""
 
 import os
-from contextlib import suppress
-from pathlib import Path
 from typing import IO
 
 import numpy as np
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from ..errors import InputError
 from ..fitting.questions import most_instructive
-from ..labels.corrections import AGREES, ANSWER, GUESS, KEY, NONE, TEXT, filled_rows, sentence_key
+from ..labels.corrections import AGREES, ANSWER, GUESS, KEY, NONE, TEXT, sentence_key
 from ..processing.words import has_words
 from ..reading.columns import Row
 from ..writing import SPREADSHEETS, check_output, replacing, write_table
@@ -63,18 +60,8 @@ def _row(sentence: Sentence) -> Row:
     return dict(zip(_COLUMNS, cells, strict=True))
 
 
-def check_review(path: str | os.PathLike[str]) -> str:
-    """The suffix of `path`, which may not be a sheet that somebody has worked on."""
-    suffix, filled = check_output(path, SPREADSHEETS), None
-    with suppress(InputError):  # It is no review sheet.
-        filled = next(filled_rows(path), None) if Path(path).exists() else None
-    if filled:
-        raise InputError(f"{filled[0]} has a correction, which would be lost. Name a new sheet.")
-    return suffix
-
-
 def write_review(path: str | os.PathLike[str], rows: list[Row], domains: list[str]) -> None:
-    if check_review(path) == ".csv":
+    if check_output(path, SPREADSHEETS) == ".csv":
         write_table(path, rows)
         return
     with replacing(path) as stream:

@@ -63,7 +63,7 @@ def columns_for_groups(sources: list[FileDocument]) -> Iterator[Row]:
     for source in sources:
         implied = {}
         if path := files.get(source.place.get("file")):
-            folder = "/".join(path.parent.parts[shared:]) or path.parent.name
+            folder = "/".join(path.parent.parts[shared:]) or path.parent.name or "."
             implied = {"file": "/".join(path.parts[shared:]), "folder": folder}
         if "row" in source.place:  # A table's own columns come first.
             implied = {k: one for k, one in implied.items() if not find_column(source.row, k)}

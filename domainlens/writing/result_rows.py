@@ -6,7 +6,7 @@ from ..reading.columns import Row, find_column
 from ..reading.file_documents import FileDocument
 
 # Added columns are named as `domainlens label` names them.
-_PREFIX = "domain_"
+PREFIX = "domain_"
 LABEL_SEPARATOR = "; "
 
 
@@ -54,7 +54,7 @@ def _sentence_rows(
 
 
 def _prefixed(result: Row) -> Row:
-    return {_PREFIX + name: value for name, value in result.items()}
+    return {PREFIX + name: value for name, value in result.items()}
 
 
 def spread_out(fields: Row) -> Row:

@@ -96,9 +96,7 @@ def test_a_folder_of_documents(label, tmp_path, output_format):
     (tmp_path / "in" / "b.pdf").write_text("%PDF-1.4 and nothing else")
     label(tmp_path / "in", "--level", "sentence", "--format", output_format)
     [row], [reject] = label.rows, label.rejects
-    assert original_fields([row]) == [
-        {"file": str(tmp_path / "in/a.html"), "text": f"Care\n\n{HEALTH}"}
-    ]
+    assert original_fields([row]) == [{"file": "a.html", "text": f"Care\n\n{HEALTH}"}]
     assert row["domain_sentences"][1]["section"] == "Care"
     assert "damaged" in reject["reason"]
     assert "100%" in label.stderr
