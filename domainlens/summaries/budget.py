@@ -2,18 +2,22 @@
 
 import math
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import dataclass
+from functools import cache
 from numbers import Integral, Real
-from typing import Any
+from typing import Protocol
 
 from ..errors import DomainLensWarning, InputError
 from ..processing.words import count_words
 
 LENGTH_OPTIONS = ("num_sentences", "max_words", "max_tokens", "ratio")
-# Past this share of a ceiling, the first sentence that does not fit ends the summary: any other
-# would be taken only for being short.
+# For a fixed ranking, such as Lead's. See `Room`.
 _FULL_ENOUGH = 0.7
+
+
+class Tokenizer(Protocol):
+    def encode(self, text: str, /) -> Sized: ...
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class Budget:
     max_words: int | None = None
     ratio: float | None = None
     max_tokens: int | None = None
-    tokenizer: Any = None
+    tokenizer: Tokenizer | None = None
 
     def __post_init__(self) -> None:
         given = [name for name in LENGTH_OPTIONS if getattr(self, name) is not None]
@@ -68,28 +72,59 @@ class Budget:
 
     def _tokens(self, text: str) -> int:
         """With the markers that the tokenizer puts around any text, even an empty one."""
+        assert self.tokenizer is not None
         return len(self.tokenizer.encode(text))
 
     def fill(self, ranking: Iterable[int], sentences: Sequence[str], eligible: int) -> list[int]:
         """Take sentences from `ranking`, best first, and return them in document order."""
-        chosen, too_long, used, limit = [], [], 0, self.limit(eligible)
+        room = Room(self, eligible, sentences.__getitem__, _FULL_ENOUGH)
         for index in ranking:
-            size = self.size(sentences[index])
-            if used + size <= limit:
-                chosen.append(index)
-                used += size
-            elif used >= _FULL_ENOUGH * limit:
+            if room.fits(index):
+                room.take(index)
+            elif not room.pass_over(index):
                 break
-            else:
-                too_long.append(index)
-        return sorted(chosen) or self.when_none_fits(too_long)
+        return sorted(room.summary())
 
-    def when_none_fits(self, ranking: list[int]) -> list[int]:
+
+class Room:
+    """A budget as it fills.
+
+    Args:
+        line: Gives the text of the sentence at a position.
+        full_enough: Past this share of the limit, the first sentence that does not fit ends the
+            summary: any other would be taken only for being short.
+    """
+
+    def __init__(
+        self, budget: Budget, eligible: int, line: Callable[[int], str], full_enough: float
+    ) -> None:
+        self.budget, self.full_enough = budget, full_enough
+        self.left = self.limit = budget.limit(eligible)
+        self.size = cache(lambda position: budget.size(line(position)))
+        self.chosen: list[int] = []
+        self.too_long: list[int] = []
+
+    def fits(self, *positions: int) -> bool:
+        return sum(map(self.size, positions)) <= self.left
+
+    def take(self, position: int) -> None:
+        self.chosen.append(position)
+        self.left -= self.size(position)
+
+    def pass_over(self, position: int) -> bool:
+        """Leave out a sentence that does not fit. Returns whether to look for a shorter one."""
+        if self.chosen and self.limit - self.left >= self.full_enough * self.limit:
+            return False
+        self.too_long.append(position)
+        return True
+
+    def summary(self) -> list[int]:
         """A reader would rather have too many words than none, but a model cannot take more."""
-        if not ranking:
-            return []
-        outcome = "empty" if self.max_tokens else "the best one, whole"
-        ceiling = f"{self.max_tokens or self.max_words} {self.unit}"
+        if self.chosen or not self.too_long:
+            return self.chosen
+        budget = self.budget
+        outcome = "empty" if budget.max_tokens else "the best one, whole"
+        ceiling = f"{budget.max_tokens or budget.max_words} {budget.unit}"
         message = f"No sentence fits in {ceiling}, so the summary is {outcome}."
         warnings.warn(message, DomainLensWarning, stacklevel=2)
-        return [] if self.max_tokens else ranking[:1]
+        return [] if budget.max_tokens else self.too_long[:1]

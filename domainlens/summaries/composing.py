@@ -10,7 +10,7 @@ from statistics import fmean
 import numpy as np
 
 from ..errors import DomainLensWarning
-from .budget import Budget
+from .budget import Budget, Room
 from .coverage import Coverage
 from .eligibility import leans_back, reads_poorly, vagueness, wording
 from .pool import Pool
@@ -22,7 +22,7 @@ _FAULT_COST = 5.0
 _VAGUE_WORD_COST = 0.4
 # A sentence brings along at most this many, and each takes room that another could have had.
 _MOST_CONTEXT, _CONTEXT_COST = 2, 0.5
-# Past this share of a ceiling, the first sentence that does not fit ends the summary.
+# Of a ceiling. See `Room`.
 _FULL_ENOUGH = 0.85
 # Leaving out a sentence with this share of the best one's score deserves a warning too.
 _AS_RELEVANT = 0.9
@@ -54,34 +54,30 @@ class _Offer:
 
 def compose(pool: Pool, merit: Merit, budget: Budget, focus: Focus | None = None) -> list[int]:
     """The positions of a summary's sentences, in the order in which they were chosen."""
-    draft = _Draft(pool, merit, budget)
-    draft.fill(focus)
+    room = Room(budget, len(pool.eligible), pool.line, _FULL_ENOUGH)
+    _Draft(pool, merit, room).fill(focus)
     if focus is not None:
-        _warn_of_long_answers(draft, focus)
-    return draft.chosen or budget.when_none_fits(draft.too_long)
+        _warn_of_long_answers(room, focus)
+    return room.summary()
 
 
-def _warn_of_long_answers(draft: "_Draft", focus: Focus) -> None:
+def _warn_of_long_answers(room: Room, focus: Focus) -> None:
     least = _AS_RELEVANT * focus.scores[focus.best]
-    missed = [focus.best, *(one for one in draft.too_long if focus.scores[one] >= least)]
-    if draft.chosen and (size := max(map(draft.size, missed))) > draft.limit:
+    missed = [focus.best, *(one for one in room.too_long if focus.scores[one] >= least)]
+    if room.chosen and (size := max(map(room.size, missed))) > room.limit:
         message = (
-            f"One of the most relevant sentences has {size} {draft.unit}, so a summary of "
-            f"{draft.limit} leaves it out. Ask for a longer one."
+            f"One of the most relevant sentences has {size} {room.budget.unit}, so a summary of "
+            f"{room.limit} leaves it out. Ask for a longer one."
         )
         warnings.warn(message, DomainLensWarning, stacklevel=2)
 
 
 class _Draft:
-    """A summary so far, and the sentences that were passed over as too long for it."""
+    """Values sentences by what a summary has said so far, and offers the best to its room."""
 
-    def __init__(self, pool: Pool, merit: Merit, budget: Budget) -> None:
-        self.pool, self.merit, self.unit = pool, merit, budget.unit
-        self.room = self.limit = budget.limit(len(pool.eligible))
-        self.chosen: list[int] = []
-        self.too_long: list[int] = []
+    def __init__(self, pool: Pool, merit: Merit, room: Room) -> None:
+        self.pool, self.merit, self.room = pool, merit, room
         self.wordings: dict[bytes, int] = {}
-        self.size = cache(lambda position: budget.size(pool.line(position)))
         self.is_poor = cache(lambda position: reads_poorly(*pool.sentence(position)))
 
     def fill(self, focus: Focus | None) -> None:
@@ -90,14 +86,13 @@ class _Draft:
         for offer in self._best_offers(candidates, pull):
             if focus and focus.strays(offer.passage):
                 continue
-            if self.size(offer.passage[-1]) > self.room:
-                if self.chosen and self.limit - self.room >= _FULL_ENOUGH * self.limit:
+            if not self.room.fits(offer.passage[-1]):
+                if not self.room.pass_over(offer.passage[-1]):
                     return
-                self.too_long.append(offer.passage[-1])
             # A faulty sentence does not fill the room that a better, longer one could not.
-            elif not (offer.has_fault and self.too_long and self.chosen):
+            elif not (offer.has_fault and self.room.too_long and self.room.chosen):
                 self._add(offer.passage)
-                if not self.room:
+                if not self.room.left:
                     return
 
     def _best_offers(self, candidates: list[int], pull: np.ndarray) -> Iterator[_Offer]:
@@ -127,7 +122,7 @@ class _Draft:
             offer = self._offer(position, merit)
             if still_leads(position, offer.value):
                 yield offer
-                if self.chosen[-1:] == [position] and position + 1 in ceilings:
+                if self.room.chosen[-1:] == [position] and position + 1 in ceilings:
                     # The next may have been held back for leaning on this one.
                     heapq.heappush(queue, (-ceilings[position + 1], position + 1))
 
@@ -142,7 +137,7 @@ class _Draft:
         if context == []:
             return _Offer(own, [position], is_poor)
         alone = _Offer(own - _FAULT_COST, [position], has_fault=True)
-        if context is None or sum(map(self.size, [*context, position])) > self.room:
+        if context is None or not self.room.fits(*context, position):
             return alone
         values = [own, *(self._merit(one) - self._flaws(one) for one in context)]
         shared = min(fmean(values), own) - _CONTEXT_COST * len(context)
@@ -150,9 +145,8 @@ class _Draft:
 
     def _add(self, passage: list[int]) -> None:
         for position in passage:
-            self.chosen.append(position)
+            self.room.take(position)
             self.wordings[self._wording(position)] = position
-            self.room -= self.size(position)
             self.merit.coverage.add(position)
 
     def _merit(self, position: int) -> float:
@@ -160,7 +154,8 @@ class _Draft:
 
     def _flaws(self, position: int) -> float:
         """A vague sentence wastes a whole place, but under a ceiling only its own words."""
-        vague = vagueness(*self.pool.sentence(position)) if self.unit == "sentences" else 0
+        counts_sentences = self.room.budget.unit == "sentences"
+        vague = vagueness(*self.pool.sentence(position)) if counts_sentences else 0
         return _FAULT_COST * self.is_poor(position) + _VAGUE_WORD_COST * vague
 
     def _context(self, position: int) -> list[int] | None:
