@@ -1,7 +1,13 @@
+import re
 from pathlib import Path
 
 from setuptools import find_packages, setup
 
+ROOT = Path(__file__).parent
+# Read as text, since importing the package needs its dependencies.
+[VERSION] = re.findall(
+    r'__version__ = "(.+)"', (ROOT / "domainlens/__init__.py").read_text("utf-8")
+)
 DATASETS = "datasets>=4.6,<6"
 LABEL = ["datatrove>=0.10.1,<0.11", "orjson>=3.9,<4", "threadpoolctl>=3.1,<4"]
 DOCUMENTS = ["lxml>=6,<7", "openpyxl>=3.1,<4", "pypdfium2>=5,<6", "trafilatura>=2,<3"]
@@ -42,9 +48,9 @@ EXTRAS["dev"] = [
 
 setup(
     name="domainlens",
-    version="0.1.0",
+    version=VERSION,
     description="Domain labels for documents, sentences and words, and extractive summaries",
-    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
     license="Apache-2.0",
     python_requires=">=3.11",

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from .training.collator import DataCollator
     from .training.train_summarizer import train_summarizer
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "DataCollator",
     "DetNetConfig",

@@ -10,14 +10,13 @@ from typing import Any
 from uuid import uuid4
 
 from .. import __version__
+from ..checkpoints import bundled_names
 from ..errors import InputError
 from ..reading.file_documents import notice_markup
-from ..reading.files import Reading, Source, file_type
-from ..writing.parquet_shards import Parquet
-from ..writing.shards import Layout
+from ..reading.files import Reading, Source
 from .entries import read_entries
 from .executors import Executor
-from .ledger import DATA, Counts, Ledger
+from .ledger import Counts, Ledger
 from .models import fingerprint, one_thread, shared_pipeline
 from .places import input_files, store_at
 from .plan import InputFile, Plan
@@ -47,18 +46,19 @@ def label_corpus(
     with one_thread():
         labeler.check()
         names = labeler.domain_names
-        with ledger.opened(_settings(plan, labeler, reading, output_format, compression)):
+        settings = _settings(plan, labeler, reading, output_format, compression)
+        with ledger.opened(settings, _bundled_models(labeler)):
             if ledger.unfinished(plan.numbers):
                 sources = [Source(file.path, reading) for file in plan.files]
                 layout = output_layout(output_format, compression, sources, labeler)
-                _forget_unlike(plan, ledger, layout)
                 logs = _logs(ledger.store)
                 _run(ShardWorker(labeler, plan, reading, ledger, layout, logs), executor)
     counts = Counts()
     ledger.add_new_counts(counts, set())
     rows = {name: counts.rows[name] for name in ("written", "filtered", "rejected")}
     domains = {
-        name: {"labelled": counts.labelled[name], "written": counts.written[name]} for name in names
+        name: {"labelled": counts.labelled[name], "written": counts.written[name]}
+        for name in [*names, *counts.labelled]
     }
     return {"read": counts.rows.total(), **rows, "domains": domains}
 
@@ -97,11 +97,17 @@ def _settings(
         "prefix": labeler.prefix,
         "summary": labeler.summary,
         "summary_model": labeler.summary_model and fingerprint(labeler.summary_model),
-        **{name: value for name, value in asdict(reading).items() if value is not False},
+        **asdict(reading),
         "format": output_format,
         "compression": compression,
         "inputs": [asdict(file) for file in plan.files],
     }
+
+
+def _bundled_models(labeler: DomainLabeler) -> list[str]:
+    """The settings that a new release changes though the command is the same."""
+    models = {"model": labeler.model, "summary_model": labeler.summary_model}
+    return [setting for setting, model in models.items() if model in bundled_names()]
 
 
 def _logs(store: Store) -> Path:
@@ -122,20 +128,6 @@ def _run(worker: ShardWorker, executor: Executor) -> None:
         if error := min(worker.logs.glob("errors/*.txt"), default=None):
             cause = f"{error.read_text('utf-8').splitlines()[-1]} (see {error})"
         raise ChildProcessError(f"A worker stopped: {cause}. Run the same command to resume.")
-
-
-def _forget_unlike(plan: Plan, ledger: Ledger, layout: Layout) -> None:
-    """Do again what would not fit with the rest, having been done by an earlier release.
-
-    That wrote only to disks, gave some columns other types, and cut a workbook into other shards.
-    """
-    if not isinstance(ledger.store, LocalStore):
-        return
-    written = next((ledger.store.folder / DATA).glob("*.parquet"), None)
-    if isinstance(layout, Parquet) and written and not layout.is_that_of(written):
-        ledger.forget(set(plan.numbers))
-    unfinished = ledger.unfinished(plan.numbers)
-    ledger.forget({file for file in unfinished if file_type(plan.files[file].path) == ".xlsx"})
 
 
 def _cores() -> int:

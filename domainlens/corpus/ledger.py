@@ -6,8 +6,9 @@ shard with counts is done, and any other is done again, over whatever is left of
 
 import hashlib
 import json
+import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,9 +17,16 @@ from ..errors import InputError
 from ..reading.folders import JOB_FILE
 from .stores import Store
 
+logger = logging.getLogger(__name__)
+
+# What decides a job's results, as JSON.
+Settings = dict[str, Any]
+
 DATA, REJECTS = "data", "rejects"
 _STATE = JOB_FILE.parent.name
 _DONE, _ENDS, _CLAIMS = f"{_STATE}/done", f"{_STATE}/ends", f"{_STATE}/claims"
+_ADVICE = "Choose another output folder."
+_OTHERWISE = "Otherwise choose another output folder, or delete this one."
 
 
 @dataclass
@@ -46,11 +54,22 @@ class Ledger:
     store: Store
 
     @contextmanager
-    def opened(self, settings: dict[str, Any]) -> Iterator[None]:
-        """Take the folder for a job, unless it has the results of another."""
+    def opened(self, settings: Settings, bundled: Collection[str] = ()) -> Iterator[None]:
+        """Take the folder for a job, unless it has the results of another.
+
+        Args:
+            bundled: The settings that come with the release, as its version does.
+        """
+        settings = json.loads(json.dumps(settings))
         with self.store.held():
-            self._claim(json.loads(json.dumps(settings)))
-            self._forget_deleted()
+            saved = self._saved_settings()
+            if saved and (release := saved.get("version")) != settings["version"]:
+                self._check_finished(saved)
+                self._check_same(settings, saved, but=["version", *bundled])
+                logger.warning("domainlens %s finished this job. These are its counts.", release)
+            else:
+                self._claim(settings, saved)
+                self._remove(_DONE, self._incomplete())
             yield
 
     def done(self) -> set[str]:
@@ -73,13 +92,6 @@ class Ledger:
     def mark_end(self, file: int, shards: int) -> None:
         self._save(f"{_ENDS}/{file}", shards)
 
-    def forget(self, files: set[int]) -> None:
-        """Have all shards of these files done again."""
-        numbers = {str(file) for file in files} | {f"{file:06d}" for file in files}
-        for folder in (_ENDS, _DONE, DATA, REJECTS) if files else ():
-            names = self.store.names(folder)
-            self._remove(folder, {name for name in names if name.partition("-")[0] in numbers})
-
     def add_new_counts(self, counts: Counts, seen: set[str]) -> None:
         for name, saved in self._records(_DONE, self.done() - seen).items():
             counts.add(saved)
@@ -93,15 +105,15 @@ class Ledger:
                 records[name] = json.loads(content)
         return records
 
-    def _save(self, name: str, value: Any) -> None:
+    def _save(self, name: str, value: object) -> None:
         with self.store.writing(name) as stream:
             stream.write(json.dumps(value).encode())
 
     def _remove(self, folder: str, names: set[str]) -> None:
         self.store.remove([f"{folder}/{name}" for name in sorted(names)])
 
-    def _forget_deleted(self) -> None:
-        """A shard that has lost a file, or whose record is damaged, is done again."""
+    def _incomplete(self) -> set[str]:
+        """The shards that were done, but have lost a file or have a damaged record."""
         present = {
             kind: {name.partition(".")[0] for name in self.store.names(folder)}
             for kind, folder in (("written", DATA), ("rejected", REJECTS))
@@ -112,21 +124,38 @@ class Ledger:
             for name, saved in self._records(_DONE, done).items()
             if all(name in present[kind] for kind in present if saved["rows"].get(kind))
         }
-        self._remove(_DONE, done - whole)
+        return done - whole
 
-    def _claim(self, settings: dict[str, Any]) -> None:
-        job, advice = f"{self.store}/{JOB_FILE.as_posix()}", "Choose another output folder."
+    @property
+    def _job_file(self) -> str:
+        return f"{self.store}/{JOB_FILE.as_posix()}"
+
+    def _saved_settings(self) -> Settings | None:
         names = self.store.names(_STATE) & {JOB_FILE.name}
         saved = self._records(_STATE, names).get(JOB_FILE.name)
         if saved is None and any(map(self.store.names, (DATA, REJECTS, _DONE, _ENDS))):
-            fault = f"{job} is damaged" if names else f"{self.store} holds other data"
-            raise InputError(f"{fault}. {advice}")
-        if changed := saved and _differences(settings, saved):
+            fault = f"{self._job_file} is damaged" if names else f"{self.store} holds other data"
+            raise InputError(f"{fault}. {_ADVICE}")
+        return saved
+
+    def _check_finished(self, saved: Settings) -> None:
+        """Releases may differ in their shards, columns and labels, so no job has rows of two."""
+        if self.unfinished(list(range(len(saved["inputs"])))) or self._incomplete():
+            raise InputError(
+                f"{self.store} holds an unfinished job of domainlens {saved['version']}. "
+                f"Finish it with that release. {_OTHERWISE}"
+            )
+
+    def _check_same(self, settings: Settings, saved: Settings, but: Collection[str] = ()) -> None:
+        if changed := [name for name in _differences(settings, saved) if name not in but]:
             raise InputError(
                 f"{self.store} holds a job that differs in: {', '.join(changed)}. "
-                f"To resume it, give what {job} records. "
-                "Otherwise choose another output folder, or delete this one."
+                f"To resume it, give what {self._job_file} records. {_OTHERWISE}"
             )
+
+    def _claim(self, settings: Settings, saved: Settings | None) -> None:
+        if saved:
+            self._check_same(settings, saved)
         # With no lock, two new jobs may both come this far. At least one sees the other's claim.
         # Writing it also shows, before any work, that the credentials allow writing.
         claim = hashlib.sha256(json.dumps(settings).encode()).hexdigest()
@@ -134,10 +163,15 @@ class Ledger:
         if saved is None:
             if self.store.names(_CLAIMS) - {claim}:
                 self._remove(_CLAIMS, {claim})
-                raise InputError(f"Another job has been started in {self.store}. {advice}")
+                raise InputError(f"Another job has been started in {self.store}. {_ADVICE}")
             self._save(JOB_FILE.as_posix(), settings)
 
 
-def _differences(settings: dict[str, Any], saved: dict[str, Any]) -> list[str]:
+def _differences(settings: Settings, saved: Settings) -> list[str]:
     """Compared as text, since the order of the domains is that of their columns."""
-    return [name for name in settings | saved if str(settings.get(name)) != str(saved.get(name))]
+    # A flag that is off is the same as one that the record does not know.
+    ours, theirs = (
+        {k: str(v) for k, v in one.items() if v is not None and v is not False}
+        for one in (settings, saved)
+    )
+    return [name for name in settings | saved if ours.get(name) != theirs.get(name)]

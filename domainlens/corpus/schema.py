@@ -3,11 +3,12 @@
 import json
 import logging
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass
 
 import pyarrow
+from pyarrow import DataType
 
 from ..errors import InputError
 from ..reading.columns import Row, find_column
@@ -15,8 +16,11 @@ from ..reading.file_documents import row_document
 from ..reading.files import Source, file_type
 from ..reading.formats import parquet
 from ..reading.tables import is_table
-from ..writing.parquet_shards import Parquet
-from ..writing.shards import Csv, JsonLines, Layout
+from ..writing.delimited import Csv
+from ..writing.json_lines import JsonLines
+from ..writing.layouts import Layout
+from ..writing.parquet import Parquet, holds
+from ..writing.result_rows import beside, spread_out
 from .entries import read_entries
 from .step import DomainLabeler
 
@@ -37,13 +41,30 @@ def output_layout(
     added: Row = dict.fromkeys(labeler.field_names)
     added[f"{labeler.prefix}scores"] = dict.fromkeys(labeler.domain_names)
     own = dict.fromkeys(name for source in sources for name, _, _ in _types_in(source))
-    return Csv([name for name in own if name not in added], added, compression=compression)
+    own_names, added_names = [name for name in own if name not in added], list(added)
+    columns = list(_cells(added, own_names, added_names))
+    return _ResultsCsv(columns, "The output", own_names, added_names, compression=compression)
+
+
+@dataclass(frozen=True)
+class _ResultsCsv(Csv):
+    """The inputs' `own` columns, and then the `added` fields, spread out."""
+
+    own: list[str]
+    added: list[str]
+
+    def lines(self, rows: Sequence[Row]) -> bytes:
+        return super().lines([_cells(row, self.own, self.added) for row in rows])
+
+
+def _cells(row: Row, own: list[str], added: list[str]) -> Row:
+    return beside({name: row.get(name) for name in own}, spread_out({k: row[k] for k in added}))
 
 
 def _parquet(sources: list[Source], labeler: DomainLabeler, compression: str | None) -> Parquet:
     """A column whose values have no common type is kept as text."""
-    types: dict[str, Any] = {}
-    large: dict[str, dict[Any, Any]] = defaultdict(dict)
+    types: dict[str, DataType | None] = {}
+    large: dict[str, dict[DataType | None, object]] = defaultdict(dict)
     for source in sources:
         for name, kind, value in _types_in(source):
             types[name] = _merged(types[name], kind) if name in types else kind
@@ -51,7 +72,11 @@ def _parquet(sources: list[Source], labeler: DomainLabeler, compression: str | N
                 large[name][kind] = value
     added = _added_types(labeler)
     types = {name: kind for name, kind in types.items() if name not in added}
-    mixed = [name for name, kind in types.items() if not _holds(kind, list(large[name].values()))]
+    mixed = [
+        name
+        for name, kind in types.items()
+        if kind is None or not holds(kind, list(large[name].values()))
+    ]
     # Only JSON tells 1 from "1", so only its values need quotes to come back the same.
     is_json = any("json" in file_type(source.name) for source in sources)
     text_column = find_column(types, sources[0].reading.text_column)
@@ -64,7 +89,7 @@ def _parquet(sources: list[Source], labeler: DomainLabeler, compression: str | N
     return Parquet(schema, frozenset(as_json), frozenset(mixed).difference(as_json), compression)
 
 
-def _types_in(source: Source) -> Iterator[tuple[str, Any, Any]]:
+def _types_in(source: Source) -> Iterator[tuple[str, DataType | None, object]]:
     """Names, types and values. Any row may add a field, so most tables are read through."""
     if not is_table(source.name):
         yield from ((name, pyarrow.string(), "") for name in ("file", source.reading.text_column))
@@ -78,7 +103,7 @@ def _types_in(source: Source) -> Iterator[tuple[str, Any, Any]]:
                 yield from [(key.encode().decode(), _type_of(one), one) for key, one in row.items()]
 
 
-def _declared(source: Source) -> Any:
+def _declared(source: Source) -> pyarrow.Schema:
     if file_type(source.name) == ".parquet":
         with suppress(InputError), parquet.opened(source) as file:
             return file.schema_arrow
@@ -87,7 +112,7 @@ def _declared(source: Source) -> Any:
 
 def _class_labels(sources: list[Source], mixed: set[str]) -> dict[bytes, str] | None:
     """`datasets` stores a `ClassLabel` as numbers, and their names in the schema's metadata."""
-    classes: dict[str, Any] = {}
+    classes: dict[str, object] = {}
     for source in sources:
         saved = json.loads((_declared(source).metadata or {}).get(_FEATURES, "{}"))
         for name, feature in saved.get("info", {}).get("features", {}).items():
@@ -97,23 +122,13 @@ def _class_labels(sources: list[Source], mixed: set[str]) -> dict[bytes, str] | 
     return {_FEATURES: json.dumps({"info": {"features": classes}})} if classes else None
 
 
-def _has_large_integer(value: Any) -> bool:
+def _has_large_integer(value: object) -> bool:
     if isinstance(value, dict | list):
         return any(map(_has_large_integer, value.values() if isinstance(value, dict) else value))
     return isinstance(value, int) and abs(value) > _LARGEST_EXACT_FLOAT
 
 
-def _holds(kind: Any, values: list[Any]) -> bool:
-    if kind is None or not _is_storable(kind):
-        return False
-    try:
-        pyarrow.array(values, kind)
-    except pyarrow.ArrowException:
-        return False
-    return True
-
-
-def _type_of(value: Any) -> Any:
+def _type_of(value: object) -> DataType | None:
     if isinstance(value, str):
         return pyarrow.string()
     try:
@@ -122,7 +137,7 @@ def _type_of(value: Any) -> Any:
         return None
 
 
-def _merged(first: Any, second: Any) -> Any:
+def _merged(first: DataType | None, second: DataType | None) -> DataType | None:
     if first is None or second is None:
         return None
     if first == second:
@@ -135,14 +150,7 @@ def _merged(first: Any, second: Any) -> Any:
     return merged if merged.num_fields <= _MOST_NESTED_FIELDS else None
 
 
-def _is_storable(kind: Any) -> bool:
-    """Parquet has no struct without fields."""
-    if pyarrow.types.is_struct(kind) and not kind.num_fields:
-        return False
-    return all(_is_storable(kind.field(at).type) for at in range(kind.num_fields))
-
-
-def _added_types(labeler: DomainLabeler) -> dict[str, Any]:
+def _added_types(labeler: DomainLabeler) -> dict[str, DataType]:
     text, offset, number = pyarrow.string(), pyarrow.int64(), pyarrow.float64()
     scores = pyarrow.struct([(name, number) for name in labeler.domain_names])
     scored = {"labels": pyarrow.list_(text), "scores": scores}

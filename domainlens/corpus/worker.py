@@ -16,7 +16,8 @@ from ..reading.files import Reading, Source
 from ..reading.formats.parts import DocumentRow
 from ..reading.records import Record
 from ..writing.cells import to_json
-from ..writing.shards import JsonLines, Layout
+from ..writing.json_lines import JsonLines
+from ..writing.layouts import Layout, Writer
 from .entries import Entry, read_entries
 from .ledger import DATA, REJECTS, Counts, Ledger, shard_name
 from .models import one_thread
@@ -102,7 +103,7 @@ class ShardWorker(PipelineStep):
         return counts
 
     def _label_batch(
-        self, source: Source, batch: list[Entry], writer: Any, counts: Counts
+        self, source: Source, batch: list[Entry], writer: Writer, counts: Counts
     ) -> Iterator[Reject]:
         usable, kept = [], []
         for record in (entry.record for entry in batch):

@@ -5,11 +5,13 @@ import csv
 import io
 import logging
 import re
-from collections.abc import Iterable, Sequence
-from typing import IO, Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import IO
 
 from ..reading.columns import Row
 from .cells import LONGEST_CELL, encodable, to_text
+from .layouts import Lines
 
 logger = logging.getLogger(__name__)
 
@@ -17,26 +19,33 @@ _FORMULA = re.compile(r"\s*[=+\-@]")
 _HARMLESS = re.compile(r"-|[+-][\d.,]+(?:[eE][+-]?\d+)?%?")
 
 
+@dataclass(frozen=True)
+class Csv(Lines):
+    """The header of every file, and the name that warnings call them by."""
+
+    columns: list[str]
+    name: str
+    kind = ".csv"
+
+    def header(self) -> bytes:
+        """Without the byte order mark, Excel reads UTF-8 as the system's code page."""
+        return codecs.BOM_UTF8 + _encoded([list(map(_cell, self.columns))])
+
+    def lines(self, rows: Sequence[Row]) -> bytes:
+        table = [[_cell(row.get(column)) for column in self.columns] for row in rows]
+        for column, cells in zip(self.columns, zip(*table, strict=True), strict=False):
+            if max(map(len, cells)) > LONGEST_CELL:
+                message = "%s: %r has cells over Excel's %s characters. They are written whole."
+                logger.warning(message, self.name, column, f"{LONGEST_CELL:,}")
+        return _encoded(table)
+
+
 def write(stream: IO[bytes], columns: list[str], rows: Sequence[Row], name: str) -> None:
-    stream.write(header(columns))
-    stream.write(lines(columns, rows, name))
+    with Csv(columns, name).writer(stream) as writer:
+        writer.write(rows)
 
 
-def header(columns: list[str]) -> bytes:
-    """Without the byte order mark, Excel reads UTF-8 as the system's code page."""
-    return codecs.BOM_UTF8 + _encoded([list(map(_cell, columns))])
-
-
-def lines(columns: list[str], rows: Iterable[Row], name: str) -> bytes:
-    table = [[_cell(row.get(column)) for column in columns] for row in rows]
-    for column, cells in zip(columns, zip(*table, strict=True), strict=False):
-        if max(map(len, cells)) > LONGEST_CELL:
-            message = "%s: %r has cells over Excel's %s characters. They are written whole."
-            logger.warning(message, name, column, f"{LONGEST_CELL:,}")
-    return _encoded(table)
-
-
-def _cell(value: Any) -> str:
+def _cell(value: object) -> str:
     """An apostrophe goes before what a spreadsheet would take for a formula."""
     if value is None or value != value:  # NaN
         return ""

@@ -8,7 +8,6 @@ from collections import Counter
 import pytest
 from corpus_helpers import ids, make_rows, write_table
 from filelock import FileLock
-from pyarrow import parquet
 
 import domainlens
 from domainlens.corpus import DomainLabeler, ledger, stores
@@ -81,18 +80,38 @@ def test_deleted_results_are_made_again(label, tmp_path, small_shards):
     assert (label(path), label.rows, label.rejects) == (counts, rows, rejects)
 
 
-def test_only_shards_with_other_columns_are_made_again(label, tmp_path, small_shards):
-    path = write_table(tmp_path / "a.jsonl", make_rows(30))
-    options = (path, "--format", "parquet", "--level", "word")
-    counts, rows = label(*options), label.rows
-    *kept, last = sorted(label.output.glob("data/*"))
-    written_at = kept[0].stat().st_mtime_ns
-    last.unlink()
-    assert (label(*options), kept[0].stat().st_mtime_ns) == (counts, written_at)
-    for shard in kept:
-        parquet.write_table(parquet.read_table(shard).drop_columns("id"), shard)
-    last.unlink()
-    assert (label(*options), ids(label.rows)) == (counts, ids(rows))
+def as_of_an_earlier_release(output):
+    """That had other bundled models, and recorded no flag that was off."""
+    saved = json.loads((file := output / ".state/job.json").read_text())
+    saved = {name: value for name, value in saved.items() if value is not False}
+    file.write_text(json.dumps(saved | {"version": "0.1.0", "model": "0" * 64}))
+
+
+def contents(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def test_a_finished_job_of_an_earlier_release_gives_its_counts(label, tmp_path):
+    counts = label(path := write_table(tmp_path / "a.jsonl", make_rows(3)))
+    as_of_an_earlier_release(label.output)
+    before = contents(label.output)
+    assert label(path) == counts
+    assert "domainlens 0.1.0 finished this job" in label.stderr
+    assert "differs in: keep." in label.error(path, "--keep", "law")
+    assert "differs in: strip_html." in label.error(path, "--strip-html")
+    own = shutil.copytree(domainlens.checkpoint("detnet-fast"), tmp_path / "model")
+    assert "differs in: model." in label.error(path, "--model", own)
+    assert contents(label.output) == before
+
+
+@pytest.mark.parametrize("lost", [".state/done/*", ".state/ends/*", "data/*"])
+def test_an_unfinished_job_of_an_earlier_release_is_refused(label, tmp_path, small_shards, lost):
+    label(path := write_table(tmp_path / "a.jsonl", make_rows(30)))
+    as_of_an_earlier_release(label.output)
+    max(label.output.glob(lost)).unlink()
+    before = contents(label.output)
+    assert "an unfinished job of domainlens 0.1.0. Finish it with that" in label.error(path)
+    assert contents(label.output) == before
 
 
 def test_a_model_is_known_by_its_content(label, tmp_path):
