@@ -5,9 +5,9 @@ from setuptools import find_packages, setup
 
 ROOT = Path(__file__).parent
 # Read as text, since importing the package needs its dependencies.
-[VERSION] = re.findall(
-    r'__version__ = "(.+)"', (ROOT / "domainlens/__init__.py").read_text("utf-8")
-)
+INIT = (ROOT / "domainlens/__init__.py").read_text(encoding="utf-8")
+[VERSION] = re.findall(r'__version__ = "(.+)"', INIT)
+
 DATASETS = "datasets>=4.6,<6"
 LABEL = ["datatrove>=0.10.1,<0.11", "orjson>=3.9,<4", "threadpoolctl>=3.1,<4"]
 DOCUMENTS = ["lxml>=6,<7", "openpyxl>=3.1,<4", "pypdfium2>=5,<6", "trafilatura>=2,<3"]

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -110,7 +110,12 @@ def detnet(
 
 
 def _build(
-    module: str, builder: str, output: Path, overwrite: bool, push_to_hub: str | None, **flags: Any
+    module: str,
+    builder: str,
+    output: Path,
+    overwrite: bool,
+    push_to_hub: str | None,
+    **flags: object,
 ) -> None:
     builder_class = getattr(import_module(f"domainlens.datasets_scripts.{module}"), builder)
     if push_to_hub is not None:

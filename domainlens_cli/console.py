@@ -5,7 +5,6 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -14,11 +13,11 @@ def notify(message: str) -> None:
     print(_CONTROL.sub("\ufffd", message), file=sys.stderr)
 
 
-def print_json(value: Any) -> None:
+def print_json(value: object) -> None:
     print(json.dumps(value, default=str))
 
 
-def show(renderable: Any) -> None:
+def show(renderable: object) -> None:
     from rich.console import Console
 
     Console(highlight=False, markup=False, emoji=False).print(renderable)

@@ -1,12 +1,15 @@
 """`domainlens evaluate`."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
 from . import options
 from .console import print_json, show
+
+if TYPE_CHECKING:
+    from domainlens.reading.columns import Row
 
 
 def evaluate(
@@ -58,13 +61,13 @@ def evaluate(
     print_json(report) if as_json else tables(report)
 
 
-def _with_progress(rows: Iterable[Any]) -> Iterable[Any]:
+def _with_progress(rows: Iterable["Row"]) -> Iterable["Row"]:
     from tqdm.auto import tqdm
 
     return tqdm(rows, desc="Scoring", unit=" documents", delay=2, leave=False)
 
 
-def _detection_tables(report: dict[str, Any]) -> None:
+def _detection_tables(report: "Row") -> None:
     from domainlens.display.terminal import table
 
     for level, scores in report.items():
@@ -73,7 +76,7 @@ def _detection_tables(report: dict[str, Any]) -> None:
         show(table(["domain", "precision", "recall", "F1", "support"], rows, title))
 
 
-def _summary_tables(report: dict[str, Any]) -> None:
+def _summary_tables(report: "Row") -> None:
     from domainlens.display.terminal import table
     from domainlens.evaluation.scoring import SUMMARY_SYSTEMS
 

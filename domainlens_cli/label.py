@@ -1,13 +1,17 @@
 """`domainlens label`."""
 
 import re
-from typing import Annotated, Any, Literal
+from collections.abc import Container
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, BadParameter, Option
 
 from . import options
 from .console import notify, print_json, show
 from .summarize import Domain, Exact, Source, summary_task
+
+if TYPE_CHECKING:
+    from domainlens.corpus.job import JobCounts
 
 Inputs = Annotated[
     list[str],
@@ -93,7 +97,7 @@ def label(
         _, _, chosen = summary_task(summary_model, domain, None, source, exact)
         chosen.pop("domains", None)  # A summary's domain is one of the labels' domains.
         summary = chosen | length | {"model": summary_model}
-    defined = domains and read_domains(domains)
+    defined = read_domains(domains) if domains else None
     labeler = DomainLabeler(
         model or "detnet-fast",
         level=level,
@@ -116,7 +120,7 @@ def label(
         notify(f"Warning: {counts['rejected']:,} rejected. The reasons are in {rejects}")
 
 
-def _domain_names(names: str, defined: Any) -> list[str]:
+def _domain_names(names: str, defined: Container[str] | None) -> list[str]:
     """A domain's own name may hold a comma."""
     return [names] if names in (defined or ()) else [name.strip() for name in names.split(",")]
 
@@ -130,7 +134,7 @@ def _sbatch_option(assignment: str) -> tuple[str, str]:
     return match[1], match[2] or ""
 
 
-def _show_counts(counts: dict[str, Any], filtered: bool) -> None:
+def _show_counts(counts: "JobCounts", filtered: bool) -> None:
     from domainlens.display.terminal import table
 
     columns = ["labelled", "written"] if filtered else ["labelled"]

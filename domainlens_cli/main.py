@@ -84,7 +84,7 @@ def main() -> NoReturn:
         gc.freeze()  # Nor need they be searched on the way out.
 
 
-def _as_mistake(error: Any) -> str | None:
+def _as_mistake(error: BaseException) -> str | None:
     """One line for an error that the user can mend, and `None` for a bug."""
     if hasattr(error, "format_message"):
         return _usage_message(error)

@@ -76,7 +76,7 @@ def reading(
     return Reading(text_column, encoding, limit or Reading.max_characters, whole_page, strip_html)
 
 
-def given(**options: Any) -> dict[str, Any]:
+def given(**options: object) -> dict[str, Any]:
     """The options that the user set, so that the library's defaults apply to the rest."""
     return {name: value for name, value in options.items() if value is not None}
 

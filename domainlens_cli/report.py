@@ -1,12 +1,15 @@
 """`domainlens report`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from . import options
 from .console import notify, show, steps
+
+if TYPE_CHECKING:
+    from domainlens import Report
 
 Output = Annotated[Path, Option(help="The .html page, .xlsx workbook or .json file to write.")]
 By = Annotated[str | None, Option(metavar="COLUMN", help="Compare the groups of this column.")]
@@ -65,7 +68,7 @@ def report(
     notify(f"Wrote {output}" + (f" and {review}" if review else ""))
 
 
-def _show_overview(result: dict[str, Any]) -> None:
+def _show_overview(result: "Report") -> None:
     from domainlens.display.terminal import table
 
     rows = [

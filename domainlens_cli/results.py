@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import tee
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import BadParameter, Option
 
 from .console import notify, print_json
 
 if TYPE_CHECKING:
+    from domainlens.display.shown import Shown
+    from domainlens.pipelines.base import DocumentPipeline, Result
+    from domainlens.reading.columns import Row
     from domainlens.reading.file_documents import FileDocument
     from domainlens.reading.files import Reading
 
@@ -17,7 +20,7 @@ Output = Annotated[
     Path | None,
     Option(help="Write the rows with their results to this .csv, .xlsx, .parquet or .jsonl."),
 ]
-Results = Iterable[tuple["FileDocument", Any]]
+Results = Iterable[tuple["FileDocument", "Result"]]
 
 
 class Job:
@@ -51,12 +54,15 @@ class Job:
         documents = read_documents(self.files, self.reading)
         return iter(with_short_names(documents)) if self.html or self.output else documents
 
-    def results(self, pipeline: Callable[[Iterator[Any]], Iterator[Any]]) -> Results:
+    def results(self, pipeline: "DocumentPipeline") -> Results:
         documents, copies = tee(self.documents())
         return zip(documents, pipeline(one.document for one in copies), strict=True)
 
     def deliver(
-        self, results: Results, page: Callable[[list[Any]], str], display: Callable[[Any], None]
+        self,
+        results: Results,
+        page: Callable[[list["Shown"]], str],
+        display: Callable[["Shown"], None],
     ) -> None:
         from domainlens.display.shown import Shown
         from domainlens.reading.file_documents import full_text
@@ -78,7 +84,7 @@ class Job:
 
         self.write(result_rows(results, self.reading.text_column, self.suffix in SPREADSHEETS))
 
-    def write(self, rows: list[dict[str, Any]]) -> None:
+    def write(self, rows: list["Row"]) -> None:
         from domainlens.writing import write_table
 
         write_table(str(self.output), rows)

@@ -1,13 +1,16 @@
 """`domainlens summarize`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import BadParameter, Option
 
 from . import options
 from .console import print_json
 from .results import Job, Output, write_page
+
+if TYPE_CHECKING:
+    from domainlens.pipelines.base import DocumentPipeline
 
 Domain = Annotated[str | None, Option(help="Summarize what the text says in this domain.")]
 Query = Annotated[str | None, Option(help="Summarize what bears on this question or phrase.")]
@@ -79,7 +82,7 @@ def summarize(
         job.deliver(job.results(pipeline), summary_page, display)
 
 
-def _deliver_together(job: Job, pipeline: Any) -> None:
+def _deliver_together(job: Job, pipeline: "DocumentPipeline") -> None:
     """One summary, with the file and the row that each of its sentences came from."""
     from domainlens.display.pages import together_page
     from domainlens.display.shown import Shown, showable

@@ -3,11 +3,10 @@
 import html
 import os
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import gradio
 
@@ -16,13 +15,12 @@ import domainlens
 from ..display.pages import detection_page
 from ..display.shown import Shown
 from ..errors import InputError
+from ..pipelines.summary_base import SummaryPipeline
 from ..reading.file_documents import FileDocument
 from ..reporting.report import Report
 from ..reporting.sources import columns_for_groups
 from .notices import telling
-from .workspace import Workspace
-
-Table = list[list[Any]]
+from .workspace import Table, Text, Workspace
 
 # Words are highlighted in this much of the start. The report reaches all the sentences.
 MOST_HIGHLIGHTED_TEXTS, _MOST_HIGHLIGHTED_SENTENCES = 50, 1000
@@ -40,7 +38,7 @@ def take_files(space: Workspace, uploads: list[str] | None) -> tuple[None, str, 
     return None, "", ", ".join(space.files)
 
 
-def list_columns(space: Workspace, text_column: str) -> Any:
+def list_columns(space: Workspace, text_column: str) -> gradio.Dropdown:
     with _uploaded(space, text_column) as texts:
         names = dict.fromkeys(name for row in columns_for_groups(texts) for name in row)
     ours = ("folder", text_column.strip().casefold())
@@ -60,9 +58,9 @@ def make_report(
     progress: gradio.Progress = gradio.Progress(),  # noqa: B008  Gradio looks for this default.
     *,
     model: str | None,
-) -> tuple[str, str, Table, str, Any]:
+) -> tuple[str, str, Table, str, gradio.Dropdown]:
     progress(0, "Reading")
-    texts: list[Any]
+    texts: Sequence[Text]
     if pasted.strip():
         lines = pasted.splitlines() if by_line else [pasted]
         texts = [
@@ -132,7 +130,7 @@ def summarize(space: Workspace, query: str, domain: str, sentences: int) -> str:
 
 
 @cache
-def _summarizer() -> Any:
+def _summarizer() -> SummaryPipeline:
     return domainlens.pipeline("extractive-summarization")
 
 

@@ -2,13 +2,13 @@
 
 from functools import cache
 from threading import Lock
-from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, ValidationError
 from starlette.concurrency import run_in_threadpool
 
 from ..errors import InputError
+from ..pipelines.base import Result
 from ..pipelines.loading import load_pipeline
 from ..writing.cells import to_json
 from .guard import refusal
@@ -42,7 +42,7 @@ def endpoints(model: str | None) -> APIRouter:
     detector = model or "detnet-fast"
     load("domain-detection", detector)  # A wrong model is told at the start.
 
-    def run(form: type[_Texts], body: bytes) -> Any:
+    def run(form: type[_Texts], body: bytes) -> Result | list[Result]:
         options = form.model_validate_json(body).model_dump(exclude_none=True)
         given = {name: options.pop(name) for name in ("text", "texts") if name in options}
         if len(given) != 1:

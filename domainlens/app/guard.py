@@ -7,12 +7,12 @@ import secrets
 from base64 import b64decode
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from gradio.utils import get_upload_folder
-from starlette.middleware.base import BaseHTTPMiddleware
+from starlette.middleware.base import BaseHTTPMiddleware, RequestResponseEndpoint
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp
 
 UPLOAD_MEGABYTES = 25
 UPLOAD_BYTES = UPLOAD_MEGABYTES * 2**20
@@ -43,11 +43,11 @@ class Guard(BaseHTTPMiddleware):
             could point its own name at this machine, and use the app from a visitor's browser.
     """
 
-    def __init__(self, app: Any, password: str | None, is_private: bool) -> None:
+    def __init__(self, app: ASGIApp, password: str | None, is_private: bool) -> None:
         super().__init__(app)
         self.password, self.is_private = password, is_private
 
-    async def dispatch(self, request: Request, call_next: Any) -> Response:
+    async def dispatch(self, request: Request, call_next: RequestResponseEndpoint) -> Response:
         response = await self._refusal(request) or await call_next(request)
         response.headers["Content-Security-Policy"] = _POLICY
         return response
@@ -88,7 +88,7 @@ def _password(request: Request) -> bytes:
     return b""
 
 
-def _check_uploaded(value: dict[str, Any]) -> None:
+def _check_uploaded(value: dict[str, object]) -> None:
     """In any input at all, Gradio takes a `path` for a file, and downloads one that is a URL."""
     if "path" in value:
         path, uploads = Path(str(value["path"])), Path(get_upload_folder()).resolve()

@@ -1,9 +1,9 @@
 """The page: its tabs and fields, and which action each button runs."""
 
 from functools import partial
-from typing import Any
 
 import gradio as gr
+from gradio.components import Component
 
 from ..reporting.review import INSTRUCTIONS
 from . import actions
@@ -24,6 +24,9 @@ _NOT_YET = "<p>Make a report first.</p>"
 # Uploads that no page came back for are deleted after this many seconds.
 _HOUR = 3600
 _MOST_VISITORS = 50
+
+# A button, and the place for its progress.
+_LongWork = tuple[gr.Button, gr.HTML]
 
 
 def screens(model: str | None) -> gr.Blocks:
@@ -61,12 +64,11 @@ def screens(model: str | None) -> gr.Blocks:
     return page
 
 
-def _long_work(label: str) -> tuple[gr.Button, gr.HTML]:
-    """A button, and the place for its progress."""
+def _long_work(label: str) -> _LongWork:
     return gr.Button(label, variant="primary"), gr.HTML(min_height=50)
 
 
-def _texts(space: gr.State) -> tuple[list[Any], Any]:
+def _texts(space: gr.State) -> tuple[list[Component], _LongWork]:
     with gr.Row():
         with gr.Column():
             label = f"A table or documents, up to {UPLOAD_MEGABYTES} MB in all"
@@ -90,7 +92,7 @@ def _texts(space: gr.State) -> tuple[list[Any], Any]:
     return [pasted, by_line, text_column, by, categories, exhaustive], start
 
 
-def _corrections(space: gr.State) -> tuple[gr.Dataframe, gr.Textbox, Any]:
+def _corrections(space: gr.State) -> tuple[gr.Dataframe, gr.Textbox, _LongWork]:
     gr.Markdown(f"The most instructive come first. Double-click a cell to type. {INSTRUCTIONS}")
     phrase = gr.Textbox(label="Find other sentences", placeholder="A word, then Enter")
     table = gr.Dataframe(

@@ -4,7 +4,7 @@ import logging
 import os
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -25,6 +25,11 @@ from ..writing.result_rows import LABEL_SEPARATOR
 
 logger = logging.getLogger(__name__)
 
+# The rows of the page's table, whose cells Gradio gives as whatever was typed.
+Table = list[list[Any]]
+# Uploaded, or pasted.
+Text = FileDocument | Row
+
 REVIEW_COLUMNS = [TEXT, GUESS, ANSWER]
 _MOST_FOUND = 200
 
@@ -39,7 +44,7 @@ class Workspace:
     """
 
     files: dict[str, bytes] = field(default_factory=dict)
-    texts: list[Any] = field(default_factory=list)
+    texts: Sequence[Text] = ()
     answers: dict[str, Row] = field(default_factory=dict)
     named: set[str] = field(default_factory=set)
     latest: Report | None = None
@@ -66,16 +71,14 @@ class Workspace:
         paths = [str(Path(folder, name)) for name in self.files]
         return with_short_names(read_documents(paths, Reading(text_column)))
 
-    def note(self, table: list[list[Any]]) -> None:
+    def note(self, table: Table) -> None:
         """Remember what is filled in, so that it outlasts a search and a refit."""
         for row in (dict(zip(REVIEW_COLUMNS, cells, strict=True)) for cells in table):
             self.answers.pop(row[TEXT], None)
             if str(row[ANSWER] or "").strip():
                 self.answers[row[TEXT]] = row
 
-    def fit(
-        self, texts: list[Any], categories: str, table: list[list[Any]], **options: Any
-    ) -> None:
+    def fit(self, texts: Sequence[Text], categories: str, table: Table, **options: Any) -> None:
         """Corrections are kept for as long as the texts are the same."""
         self.note(table)
         domains, is_same = _domains(categories), texts == self.texts
@@ -84,7 +87,7 @@ class Workspace:
         self.texts, self.answers = texts, self.answers if is_same else {}
         self.named.update(map(label_key, domains or ()))
 
-    def _corrections(self, table: list[list[Any]], domains: Iterable[str]) -> list[Row] | None:
+    def _corrections(self, table: Table, domains: Iterable[str]) -> list[Row] | None:
         """Answers that name a category since removed are set aside, in case it comes back."""
         removed = self.named - set(map(label_key, domains))
         kept = {text: row for text, row in self.answers.items() if not removed & _named_in(row)}

@@ -12,7 +12,6 @@ import sys
 import threading
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 import torch
 
@@ -22,7 +21,7 @@ from .on_ray import ray_instance, run_on_ray
 from .on_slurm import run_on_slurm
 from .worker import ShardWorker
 
-Watch = AbstractContextManager[Any]
+Watch = AbstractContextManager[object]
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,9 @@ def _run_in_processes(worker: ShardWorker, workers: int, watch: Watch) -> None:
     # A fork spares each worker the seconds that importing torch takes, but it would share the
     # parent's GPU context, and its connections to a store.
     can_fork = sys.platform == "linux" and not torch.cuda.is_initialized() and worker.is_local
-    context: Any = multiprocessing.get_context("fork" if can_fork else "spawn")
+    context = (
+        multiprocessing.get_context("fork") if can_fork else multiprocessing.get_context("spawn")
+    )
     processes = []
     try:
         for rank in range(workers):

@@ -2,12 +2,11 @@
 
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from http import HTTPStatus
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 from uuid import uuid4
 
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi
@@ -76,7 +75,7 @@ class HubStore(Store):
             file.unlink()
         self._waiting, self._committed = {}, time.monotonic()
 
-    def _commit(self, files: dict[str, Any]) -> None:
+    def _commit(self, files: Mapping[str, Path | None]) -> None:
         """`None` in place of a file deletes it."""
         if not files:
             return

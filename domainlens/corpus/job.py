@@ -6,7 +6,7 @@ import time
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TypedDict
 from uuid import uuid4
 
 from .. import __version__
@@ -16,7 +16,7 @@ from ..reading.file_documents import notice_markup
 from ..reading.files import Reading, Source
 from .entries import read_entries
 from .executors import Executor
-from .ledger import Counts, Ledger
+from .ledger import Counts, Ledger, Settings
 from .models import fingerprint, one_thread, shared_pipeline
 from .places import input_files, store_at
 from .plan import InputFile, Plan
@@ -29,6 +29,16 @@ from .worker import ShardWorker, usable_row
 _ENTRIES_TO_TRY = 1000
 
 
+class JobCounts(TypedDict):
+    """Of rows. Each of `domains` has how many were `labelled` with it, and how many `written`."""
+
+    read: int
+    written: int
+    filtered: int
+    rejected: int
+    domains: dict[str, dict[str, int]]
+
+
 def label_corpus(
     inputs: list[str],
     output: str | Path,
@@ -37,7 +47,7 @@ def label_corpus(
     output_format: str,
     executor: Executor,
     compression: str | None = None,
-) -> dict[str, Any]:
+) -> JobCounts:
     """Finish the job in `output`, and give the counts of all of it, earlier runs included."""
     ledger = Ledger(store_at(str(output)))
     plan = Plan(input_files(inputs, ledger.store))
@@ -55,12 +65,17 @@ def label_corpus(
                 _run(ShardWorker(labeler, plan, reading, ledger, layout, logs), executor)
     counts = Counts()
     ledger.add_new_counts(counts, set())
-    rows = {name: counts.rows[name] for name in ("written", "filtered", "rejected")}
     domains = {
         name: {"labelled": counts.labelled[name], "written": counts.written[name]}
         for name in [*names, *counts.labelled]
     }
-    return {"read": counts.rows.total(), **rows, "domains": domains}
+    return JobCounts(
+        read=counts.rows.total(),
+        written=counts.rows["written"],
+        filtered=counts.rows["filtered"],
+        rejected=counts.rows["rejected"],
+        domains=domains,
+    )
 
 
 def _check_readable(files: list[InputFile], reading: Reading, labeler: DomainLabeler) -> None:
@@ -86,7 +101,7 @@ def _settings(
     reading: Reading,
     output_format: str,
     compression: str | None,
-) -> dict[str, Any]:
+) -> Settings:
     """All that decides the results. Where the job runs, and on how many workers, does not."""
     return {
         "version": __version__,

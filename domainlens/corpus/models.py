@@ -12,13 +12,14 @@ import torch
 from threadpoolctl import threadpool_limits
 from transformers.utils import CONFIG_NAME, cached_file
 
+from ..pipelines.base import DocumentPipeline
 from ..pipelines.loading import load_pipeline, locate
 
 _MODEL_FILES = (".json", ".safetensors", ".bin", ".model")
 
 
 @lru_cache(maxsize=4)
-def shared_pipeline(task: str, model: str, **options: Any) -> Any:
+def shared_pipeline(task: str, model: str, **options: Any) -> DocumentPipeline:
     """Kept here and not on a step, because executors copy their steps for every task."""
     return load_pipeline(task, model, **options)
 

@@ -3,7 +3,6 @@
 import shlex
 import subprocess
 import sys
-from typing import Any
 
 from datatrove.executor import SlurmPipelineExecutor
 from loguru import logger
@@ -34,7 +33,7 @@ def run_on_slurm(worker: ShardWorker, workers: int, sbatch: dict[str, str]) -> N
 
 
 class _Array(SlurmPipelineExecutor):
-    def get_sbatch_args(self, max_array: int = 1) -> dict[str, Any]:
+    def get_sbatch_args(self, max_array: int = 1) -> dict[str, str]:
         options = super().get_sbatch_args(max_array)
         left_to_cluster = [name for name in ("time", "partition") if not options[name]]
         if "mem" in options:  # Slurm refuses to have both.
@@ -42,7 +41,7 @@ class _Array(SlurmPipelineExecutor):
         chosen = {name: str(one) for name, one in options.items() if name not in left_to_cluster}
         return {name: f'"{one}"' if " " in one else one for name, one in chosen.items()}
 
-    def get_launch_file_contents(self, sbatch_args: dict[str, Any], run_script: str) -> str:
+    def get_launch_file_contents(self, sbatch_args: dict[str, str], run_script: str) -> str:
         """Names this Python, so that no environment has to be activated, and quotes the paths."""
         launch = [sys.executable, "-m", "datatrove.tools.launch_pickled_pipeline"]
         command = ["srun", "-l", "-n", "1", *launch, self.logging_dir.resolve_paths("executor.pik")]

@@ -1,17 +1,16 @@
 """Cut a text down to some of its sentences."""
 
 from collections.abc import Callable
-from typing import Any
 
-Sentence = dict[str, Any]
+from ..reading.columns import Row
 
 
 def kept_passages(
-    text: str, sentences: list[Sentence], is_kept: Callable[[Sentence], bool]
-) -> tuple[str, list[Sentence]]:
+    text: str, sentences: list[Row], is_kept: Callable[[Row], bool]
+) -> tuple[str, list[Row]]:
     """The runs of kept sentences, a blank line apart, and the sentences with offsets in them."""
     pieces: list[str] = []
-    kept: list[Sentence] = []
+    kept: list[Row] = []
     length, run_end = 0, None
     for sentence in sentences:
         if not is_kept(sentence):
@@ -25,7 +24,7 @@ def kept_passages(
     return "".join(pieces), kept
 
 
-def _moved(span: Sentence, shift: int) -> Sentence:
+def _moved(span: Row, shift: int) -> Row:
     moved = span | {"start": span["start"] + shift, "end": span["end"] + shift}
     if "words" in span:
         moved["words"] = [_moved(word, shift) for word in span["words"]]

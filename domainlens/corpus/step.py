@@ -10,10 +10,13 @@ from typing import Any
 import torch
 from datatrove.data import Document
 from datatrove.pipeline.base import PipelineStep
+from datatrove.pipeline.writers.disk_base import DiskWriter
 
 from ..errors import InputError, check_choice
+from ..pipelines.base import DocumentPipeline, Result
 from ..processing.batching import batches
 from ..processing.domains import as_domains
+from ..reading.columns import Row
 from ..reading.file_documents import full_text
 from .models import shared_pipeline
 from .passages import kept_passages
@@ -24,9 +27,9 @@ class Outcome:
     """One document's outcome. `passages` is what is left of it, when only passages are kept."""
 
     labels: list[str] = field(default_factory=list)
-    fields: dict[str, Any] = field(default_factory=dict)
+    fields: Row = field(default_factory=dict)
     kept: bool = True
-    passages: dict[str, Any] | None = None
+    passages: Row | None = None
     error: str | None = None
 
 
@@ -57,12 +60,12 @@ class DomainLabeler(PipelineStep):
         model: str | os.PathLike[str] = "detnet-fast",
         *,
         level: str = "document",
-        domains: Any = None,
+        domains: Iterable[str] | None = None,
         threshold: float | None = None,
         keep: str | Iterable[str] = (),
         summary: Mapping[str, Any] | None = None,
         prefix: str = "domain_",
-        rejects_writer: Any = None,
+        rejects_writer: DiskWriter | None = None,
         device: str = "cpu",
         **loading: Any,
     ) -> None:
@@ -70,7 +73,7 @@ class DomainLabeler(PipelineStep):
         for name in loading:
             check_choice("argument", name, ("backend", "dtype", "language", "max_characters"))
         self.model, self.device, self.loading = _from_anywhere(model), device, loading
-        self.detection = {"level": level, "domains": domains, "threshold": threshold}
+        self.detection: Row = {"level": level, "domains": domains, "threshold": threshold}
         self.keep = sorted({keep} if isinstance(keep, str) else set(keep))
         self.prefix, self.rejects_writer = prefix, rejects_writer
         self.summary = None if summary is None else dict(summary)
@@ -102,7 +105,9 @@ class DomainLabeler(PipelineStep):
         for name in self.keep:
             check_choice("domain", name, self.domain_names)
 
-    def run(self, data: Any, rank: int = 0, world_size: int = 1) -> Any:
+    def run(
+        self, data: Iterable[Document], rank: int = 0, world_size: int = 1
+    ) -> Iterator[Document]:
         self.check()
         with self.rejects_writer or nullcontext():
             for batch in batches(data, lambda document: len(document.text)):
@@ -112,7 +117,7 @@ class DomainLabeler(PipelineStep):
                 for document, outcome in zip(batch, outcomes, strict=True):
                     yield from self._passed_on(document, outcome, rank)
 
-    def label(self, documents: list[dict[str, Any]]) -> list[Outcome]:
+    def label(self, documents: list[Row]) -> list[Outcome]:
         """One outcome for each document. One that is refused does not harm the others."""
         try:
             results = self._detector(documents, **self.detection)
@@ -128,13 +133,13 @@ class DomainLabeler(PipelineStep):
         return outcomes
 
     @property
-    def _detector(self) -> Any:
+    def _detector(self) -> DocumentPipeline:
         return self._pipeline("domain-detection", self.model)
 
-    def _pipeline(self, task: str, model: str | None) -> Any:
+    def _pipeline(self, task: str, model: str | None) -> DocumentPipeline:
         return shared_pipeline(task, model, device=self.device, **self.loading)
 
-    def _summaries(self, documents: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    def _summaries(self, documents: list[Row]) -> list[Result]:
         if self.summary is None:
             return []
         if "domain" in self.summary:
@@ -143,7 +148,7 @@ class DomainLabeler(PipelineStep):
         summarize = self._pipeline("extractive-summarization", self.summary_model)
         return summarize(documents, **self.summary)
 
-    def _filtered(self, document: dict[str, Any], result: dict[str, Any]) -> Outcome:
+    def _filtered(self, document: Row, result: Result) -> Outcome:
         outcome = Outcome(result["labels"])
         if self.keep and "sentences" in result:
             text, sentences = kept_passages(full_text(document), result["sentences"], self._is_kept)
@@ -156,7 +161,7 @@ class DomainLabeler(PipelineStep):
         outcome.fields = {self.prefix + name: value for name, value in result.items()}
         return outcome
 
-    def _is_kept(self, unit: dict[str, Any]) -> bool:
+    def _is_kept(self, unit: Result) -> bool:
         """For a model's own domains this tests the scores: a label may be the best of a bad lot."""
         if self.detection["domains"] is not None:
             return any(name in unit["labels"] for name in self.keep)
@@ -180,7 +185,7 @@ class DomainLabeler(PipelineStep):
             self.stat_update("dropped")
 
 
-def _as_kept(document: dict[str, Any], outcome: Outcome) -> dict[str, Any]:
+def _as_kept(document: Row, outcome: Outcome) -> Row:
     """Marks count in the whole text, so they do not hold for its passages."""
     return document | outcome.passages | {"marks": ()} if outcome.passages else document
 

@@ -7,9 +7,10 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from pathlib import Path
 from posixpath import basename, dirname
 from tempfile import TemporaryDirectory
-from typing import IO, Any
+from typing import IO
 
 from filelock import FileLock, Timeout
+from fsspec import AbstractFileSystem
 
 from ..errors import InputError
 from ..reading.addresses import locate, reaching
@@ -55,11 +56,11 @@ class Store:
             with self._at(name, "written") as (filesystem, path):
                 filesystem.rm_file(path)
 
-    def held(self) -> AbstractContextManager[Any]:
+    def held(self) -> AbstractContextManager[None]:
         """Get ready for a job, and keep others out where that can be done."""
         return nullcontext()
 
-    def shared_by(self, workers: int) -> AbstractContextManager[Any]:
+    def shared_by(self, workers: int) -> AbstractContextManager[None]:
         """What a worker writes inside this may be held back until a `checkpoint`, or the end."""
         return nullcontext()
 
@@ -73,7 +74,7 @@ class Store:
             filesystem.put_file(str(file), path)
 
     @contextmanager
-    def _at(self, name: str, verb: str = "read") -> Iterator[tuple[Any, str]]:
+    def _at(self, name: str, verb: str = "read") -> Iterator[tuple[AbstractFileSystem, str]]:
         with reaching(self.address, verb):
             filesystem, root = locate(self.address)
             yield filesystem, f"{root.rstrip('/')}/{name}"
@@ -93,9 +94,11 @@ class LocalStore(Store):
     def read(self, folder: str, names: set[str]) -> dict[str, bytes]:
         return {name: (self.folder / folder / name).read_bytes() for name in names}
 
-    def writing(self, name: str) -> Any:
+    @contextmanager
+    def writing(self, name: str) -> Iterator[IO[bytes]]:
         (self.folder / name).parent.mkdir(exist_ok=True)
-        return writing_whole(self.folder / name, self._partial)
+        with writing_whole(self.folder / name, self._partial) as stream:
+            yield stream
 
     def remove(self, names: list[str]) -> None:
         for name in names:

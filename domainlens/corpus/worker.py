@@ -3,7 +3,6 @@
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from datatrove.pipeline.base import PipelineStep
 
@@ -56,7 +55,7 @@ class ShardWorker(PipelineStep):
     def is_local(self) -> bool:
         return not any(map(is_url, [self.ledger.store, *(file.path for file in self.plan.files)]))
 
-    def run(self, data: Any = None, rank: int = 0, world_size: int = 1) -> Any:
+    def run(self, data: object = None, rank: int = 0, world_size: int = 1) -> None:
         try:
             self.label_share(rank, world_size)
         except Exception:

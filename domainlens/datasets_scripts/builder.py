@@ -8,16 +8,18 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
-from typing import Any, ClassVar
+from typing import IO, Any, ClassVar
 
 from datasets import (
     DatasetInfo,
+    DownloadManager,
     Features,
     GeneratorBasedBuilder,
     List,
     SplitGenerator,
     Value,
 )
+from datasets.features.features import FeatureType
 
 from ..errors import InputError
 from ..reading.columns import Row
@@ -38,7 +40,7 @@ class CorpusBuilder(GeneratorBasedBuilder):
 
     TITLE: ClassVar[str]
     DESCRIPTION: ClassVar[str]
-    COLUMNS: ClassVar[dict[str, Any]]
+    COLUMNS: ClassVar[dict[str, FeatureType]]
 
     def __init__(self, origin: str, **settings: Any) -> None:
         # The shared cache would answer for an input file that has since changed.
@@ -73,11 +75,11 @@ class CorpusBuilder(GeneratorBasedBuilder):
     def _info(self) -> DatasetInfo:
         return DatasetInfo(description=self.DESCRIPTION, features=Features(self.COLUMNS))
 
-    def _split_generators(self, dl_manager: Any) -> list[SplitGenerator]:
+    def _split_generators(self, dl_manager: DownloadManager) -> list[SplitGenerator]:
         """Sort the rows into a file for each split, since `datasets` asks for one at a time."""
         self.notes.clear()
         with ExitStack() as stack:
-            spools: dict[str, Any] = {}
+            spools: dict[str, IO[str]] = {}
             for split, row in self._distinct_rows():
                 if split not in spools:
                     spool = tempfile.NamedTemporaryFile("w", dir=self.scratch, delete=False)  # noqa: SIM115

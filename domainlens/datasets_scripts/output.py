@@ -8,11 +8,11 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import yaml
 
 from ..errors import InputError
+from ..reading.columns import Row
 from ..whole_files import keep_mode, sole_writer
 
 FORMAT_VERSION = 1
@@ -40,7 +40,7 @@ def publish(
     title: str,
     description: str,
     sizes: dict[str, int],
-    record: dict[str, Any],
+    record: Row,
 ) -> None:
     """Move a builder's Parquet files to `output`, with a card that lists them."""
     ready = shards.with_name("ready")
@@ -82,7 +82,7 @@ def _card(
     description: str,
     files: dict[str, list[str]],
     sizes: dict[str, int],
-    record: dict[str, Any],
+    record: Row,
 ) -> str:
     data_files = [{"split": split, "path": paths} for split, paths in files.items()]
     header = {

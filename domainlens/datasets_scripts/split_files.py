@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from tqdm.auto import tqdm
 
@@ -63,7 +63,7 @@ def records(path: Path, column: str, encoding: str | None) -> Iterator[tuple[str
 
 
 def text_fields(row: Row, names: Sequence[str], where: str) -> list[str]:
-    values: list[Any] = []
+    values = []
     for name in names:
         if (column := find_column(row, name)) is None:
             found = ", ".join(map(repr, row)) or "no fields"

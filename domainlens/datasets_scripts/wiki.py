@@ -5,7 +5,6 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Any
 
 from ..errors import InputError
 from ..labels.domains_file import read_domains
@@ -44,7 +43,7 @@ class Wiki(CorpusBuilder):
     def __init__(
         self,
         dump: Input | Iterable[Input],
-        domains: Any = None,
+        domains: Input | Iterable[str] | None = None,
         depth: int = 3,
         cap: int = 5000,
         seed: int = 0,
@@ -56,9 +55,10 @@ class Wiki(CorpusBuilder):
         if not self.parts:
             raise InputError("Give a dump, or its parts.")
         self.dump = ", ".join(self.parts)
-        is_file = isinstance(domains, str | os.PathLike)
-        self.domains = read_domains(domains) if is_file else domains
-        self.domains_origin = os.fspath(domains) if is_file else self.dump
+        self.domains_origin = self.dump
+        if isinstance(domains, str | os.PathLike):
+            self.domains_origin, domains = os.fspath(domains), read_domains(domains)
+        self.domains = domains
         name = ", ".join(os.path.basename(one.partition("?")[0]) for one in self.parts)  # noqa: PTH119
         super().__init__(self.dump, dump=name, depth=depth, cap=cap, seed=seed, sql=bool(self.sql))
 

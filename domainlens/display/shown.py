@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+
+from ..reading.columns import Row
 
 # Okabe and Ito's palette, which stays distinct under the common colour vision deficiencies.
 PALETTE = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8c8c8c", "#b5a800"]
@@ -18,7 +19,7 @@ class Shown:
 
     title: str
     text: str
-    result: dict[str, Any]
+    result: Row
 
 
 def showable(text: str) -> str:
@@ -26,7 +27,7 @@ def showable(text: str) -> str:
     return _UNSHOWABLE.sub("\ufffd", re.sub(r"\r\n?|[\x0b\x0c]", "\n", text))
 
 
-def domain_shares(results: Iterable[dict[str, Any]]) -> dict[str, float]:
+def domain_shares(results: Iterable[Row]) -> dict[str, float]:
     """Each domain's share of the text, largest first. A sentence's labels split its length."""
     sentences = [sentence for result in results for sentence in result["sentences"]]
     total = max(sum(len(sentence["text"]) for sentence in sentences), 1)
@@ -37,7 +38,7 @@ def domain_shares(results: Iterable[dict[str, Any]]) -> dict[str, float]:
     return dict(sorted(shares.items(), key=lambda item: -item[1]))
 
 
-def disagreement(result: dict[str, Any]) -> str:
+def disagreement(result: Row) -> str:
     """Why the domain with the largest share is not among a document's labels, if it is not."""
     leader = next(iter(domain_shares([result])), None)
     if leader is None or leader in result["labels"]:
@@ -49,8 +50,8 @@ def disagreement(result: dict[str, Any]) -> str:
 
 
 def with_gaps(
-    text: str, spans: Iterable[dict[str, Any]], start: int = 0, end: int | None = None
-) -> Iterator[tuple[str, dict[str, Any] | None]]:
+    text: str, spans: Iterable[Row], start: int = 0, end: int | None = None
+) -> Iterator[tuple[str, Row | None]]:
     """Yield all of `text[start:end]` in pieces, each with its span, or `None` between spans."""
     for span in spans:
         yield text[start : span["start"]], None

@@ -1,7 +1,6 @@
 """Results for a terminal. Users' text is only ever put in `Text`, which has no markup."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from rich import box
 from rich.console import Console, Group
@@ -30,7 +29,9 @@ def detection_view(document: Shown) -> Group:
     return Group(heading, _coloured(document, colours), "", _bars(shares, colours), *notes, "")
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[Any]], title: str | None = None) -> Table:
+def table(
+    header: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None
+) -> Table:
     """Names on the left and figures on the right. A float gets two decimals."""
     caption = Text(showable(title), "bold") if title else None
     view = Table(title=caption, title_justify="left", box=box.SIMPLE_HEAD)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from onnx import ModelProto, TensorProto, helper, numpy_helper
+from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
 # Seven bits: on processors without VNNI, sums of full 8-bit products overflow.
@@ -21,8 +21,8 @@ _HARMLESS_EXCESS = 8
 class _Graph:
     def __init__(self, peaks: Mapping[nn.Module, Tensor]) -> None:
         self.peaks = peaks
-        self.nodes: list[Any] = []
-        self.constants: list[Any] = []
+        self.nodes: list[NodeProto] = []
+        self.constants: list[TensorProto] = []
 
     def fused(self, operator: str, *inputs: str | Tensor, **attributes: Any) -> str:
         """Add one of ONNX Runtime's own operators, and return the name of its output."""

@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
 from torch import Tensor
-from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerFast
+from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerBase, PreTrainedTokenizerFast
 from transformers.utils import CONFIG_NAME, cached_file
 
 from ..checkpoints import checkpoint
@@ -33,7 +33,7 @@ _LONGEST_PHRASE = 4
 class WordSource:
     """A tokenizer, the config fields that go with it, and the word encoder's first weights."""
 
-    tokenizer: Any
+    tokenizer: PreTrainedTokenizerBase
     fields: dict[str, Any]
     table: Tensor | None = None
     weights: dict[str, Tensor] = field(default_factory=dict)
@@ -61,7 +61,7 @@ def word_source(
     return _bundled_table(config)
 
 
-def named_encoder(config: DomainLensConfig) -> dict[str, Any] | None:
+def named_encoder(config: DomainLensConfig) -> dict[str, str | None] | None:
     """What a processor needs in order to fetch its tokenizer, if that is not to be stored."""
     if not config.names_its_encoder:
         return None

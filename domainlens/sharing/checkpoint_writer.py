@@ -1,8 +1,9 @@
 """Where a trained model goes: into a folder with its card, and from there to the Hub."""
 
 import os
+from collections.abc import Mapping
 from contextlib import ExitStack
-from typing import Any, Self
+from typing import Self
 
 from ..configuration.training_settings import TrainingSettings
 from . import hub
@@ -22,7 +23,7 @@ class CheckpointWriter:
         resume: bool = False,
         overwrite: bool = False,
         push_to_hub: str | None = None,
-        card: dict[str, Any] | None = None,
+        card: Mapping[str, object] | None = None,
     ) -> None:
         self.output, self.repo_id = OutputFolder(output_dir), push_to_hub
         self.resume, self.overwrite = resume, overwrite
@@ -42,7 +43,7 @@ class CheckpointWriter:
     def __exit__(self, *_: object) -> None:
         self._held.close()
 
-    def save(self, trained: Trained, settings: TrainingSettings, **facts: Any) -> list[str]:
+    def save(self, trained: Trained, settings: TrainingSettings, **facts: object) -> list[str]:
         """Save the model with a card of the `facts` that `model_card` takes, and name its files."""
         name = self.repo_id or self.output.path.resolve().name
         card = model_card(trained.model.config, settings, self.notes, name=name, **facts)

@@ -7,9 +7,9 @@ from contextlib import suppress
 from inspect import signature
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Protocol
 
-from huggingface_hub import HfApi, get_token
+from huggingface_hub import CommitInfo, HfApi, get_token
 from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id
 from transformers.utils import SAFE_WEIGHTS_INDEX_NAME, SAFE_WEIGHTS_NAME
@@ -25,6 +25,10 @@ _PUSH_OPTIONS = (
     *("token", "private", "tags", "max_shard_size"),
     *sorted(signature(HfApi.upload_folder).parameters.keys() - {"self", "folder_path", "token"}),
 )
+
+
+class Saveable(Protocol):
+    def save_pretrained(self, save_directory: str | os.PathLike[str], /) -> object: ...
 
 
 def check_login(repo_id: str, token: str | bool | None = None) -> None:
@@ -45,7 +49,7 @@ def upload(
     token: str | bool | None = None,
     retry: str | None = None,
     **commit_options: Any,
-) -> Any:
+) -> CommitInfo:
     """Upload `folder` in one commit. If that fails, the error ends with how to `retry`."""
     api = HfApi(token=token)
     try:
@@ -68,7 +72,7 @@ def upload(
 
 
 def push(
-    saveable: Any,
+    saveable: Saveable,
     repo_id: str,
     token: str | bool | None = None,
     private: bool | None = None,
@@ -76,7 +80,7 @@ def push(
     max_shard_size: int | str | None = None,
     model_tags: list[str] | None = None,
     **commit_options: Any,
-) -> Any:
+) -> CommitInfo:
     """Upload all that `saveable.save_pretrained` writes. Whatever can fail here fails first."""
     for name in commit_options:
         check_choice("argument", name, _PUSH_OPTIONS)
@@ -92,11 +96,11 @@ def push(
         return upload(folder, repo_id, private=private, token=token, retry=retry, **commit_options)
 
 
-def _checked_tags(tags: Any) -> list[str]:
+def _checked_tags(tags: object) -> list[str]:
     listed = [tags] if isinstance(tags, str) or not isinstance(tags, Iterable) else list(tags)
     if tags is not None and not all(isinstance(tag, str) for tag in listed):
         raise InputError(f"tags must be a list of strings, not {tags!r}.")
-    return list(filter(None, listed))
+    return [str(tag) for tag in listed if tag]
 
 
 def _in_bytes(size: int | str) -> int:

@@ -4,7 +4,7 @@ import os
 import shutil
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 from transformers.utils import CONFIG_NAME, PROCESSOR_NAME, SAFE_WEIGHTS_NAME
 
@@ -12,13 +12,18 @@ from ..configuration.configuration_base import REMOTE_MODULE
 from ..errors import InputError
 from ..whole_files import keep_mode, sole_writer
 from .companions import COMPANIONS
+from .hub import Saveable
+from .shareable_model import ShareableModel
 
 _MODEL_FILES = (CONFIG_NAME, SAFE_WEIGHTS_NAME, f"{REMOTE_MODULE}.py", *COMPANIONS)
 
 
 class Trained(Protocol):
-    model: Any
-    processor: Any
+    @property
+    def model(self) -> ShareableModel: ...
+
+    @property
+    def processor(self) -> Saveable: ...
 
 
 class OutputFolder:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
+from huggingface_hub import CommitInfo
 from safetensors import SafetensorError
 from transformers import PreTrainedModel
 from transformers.utils.logging import set_tqdm_hook
@@ -118,7 +119,7 @@ class ShareableModel(PreTrainedModel):
         if push_to_hub:
             self.push_to_hub(repo_id, max_shard_size=kwargs.get("max_shard_size"), **upload)
 
-    def push_to_hub(self, repo_id: str, **kwargs: Any) -> Any:
+    def push_to_hub(self, repo_id: str, **kwargs: Any) -> CommitInfo:
         """Upload the model, with the processor and the card that it was loaded with.
 
         Args:
@@ -129,5 +130,5 @@ class ShareableModel(PreTrainedModel):
         return hub.push(self, repo_id, model_tags=self.model_tags, **kwargs)
 
     @classmethod
-    def register_for_auto_class(cls, auto_class: Any = None) -> None:
+    def register_for_auto_class(cls, auto_class: object = None) -> None:
         """The stock method would make every later save copy this package's source files."""

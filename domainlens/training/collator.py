@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import chain, compress
 from numbers import Real
-from typing import Any
+from typing import cast
 
 import numpy as np
 import torch
@@ -19,6 +19,7 @@ from ..modeling.packing import group_sum
 from ..modeling.padded_batches import IGNORED, padded, row_mask
 from ..processing.document import as_document
 from ..processing.processing_base import SentenceProcessor
+from ..processing.processing_summarizer import SummarizerProcessor
 from ..processing.tokenised import Batch, joined, pack_tokens, tokenised
 from ..reading.columns import Row, as_text
 from .examples import label_matrix, summary_example
@@ -43,7 +44,7 @@ class DataCollator:
 
     def __init__(
         self,
-        processor: Any,
+        processor: SentenceProcessor,
         config: DetNetConfig | SummarizerConfig,
         max_sentences: int | None = None,
     ) -> None:
@@ -54,16 +55,16 @@ class DataCollator:
                 "This model was saved with domains that it scores by their names alone, so "
                 "training would not change them. Fit them first, with domainlens.train_detector."
             )
-        self.processor: Any = processor
+        self.processor = processor
         self.config, self.max_sentences = config, max_sentences
         self._read_labels = LabelReader(getattr(config, "domains", ()))
 
     @property
-    def tokenizer(self) -> Any:
+    def tokenizer(self) -> SentenceProcessor:
         """The processor, under the name by which `Trainer` saves it beside the model."""
         return self.processor
 
-    def __call__(self, rows: Sequence[Mapping[str, Any]]) -> dict[str, Tensor]:
+    def __call__(self, rows: Sequence[Mapping[str, object]]) -> dict[str, Tensor]:
         if not all("text" in row or "sentences" in row for row in rows):
             raise InputError(
                 "Each row needs 'text' or 'sentences'. Trainer takes those columns away, unless "
@@ -96,11 +97,12 @@ class DataCollator:
             "sentence_labels": cells[: len(sentences)] or [None] * len(sentences),
         }
 
-    def _domains_in(self, cell: Any) -> list[str] | None:
+    def _domains_in(self, cell: object) -> list[str] | None:
         domains = self.config.domains
-        values = np.atleast_1d(np.asarray(cell, object)).tolist()
+        array = np.asarray(cell, object)
+        values = np.atleast_1d(array).tolist()
         if values and all(isinstance(value, Real) and value == value for value in values):
-            if np.ndim(cell) and len(values) == len(domains) and set(values) <= {0, 1}:
+            if array.ndim and len(values) == len(domains) and set(values) <= {0, 1}:
                 return list(compress(domains, values))
             if set(values) <= {-1, IGNORED}:  # `datasets` hides a test set's labels as -1.
                 return None
@@ -121,7 +123,8 @@ class DataCollator:
         ]
         batch, tokens, sentences = _padded_tokens(examples)
         sources = (as_text(row.get("source"), "A source") for row in rows)
-        batch["source_ids"] = torch.tensor([*map(self.processor.source_id, sources)])
+        source_id = cast(SummarizerProcessor, self.processor).source_id
+        batch["source_ids"] = torch.tensor([*map(source_id, sources)])
         if not is_labelled:
             return batch
         labels = torch.from_numpy(np.concatenate([example["labels"] for example in examples]))
@@ -147,7 +150,7 @@ class DataCollator:
         return document.sentences[: self.max_sentences]
 
 
-def _for_each_sentence(row: Row, column: str) -> list[Any]:
+def _for_each_sentence(row: Row, column: str) -> list[object]:
     cells = [] if row.get(column) is None else list(row[column])
     if cells and (row.get("sentences") is None or len(cells) != len(row["sentences"])):
         raise InputError(f"A row must have one of 'sentences' for each of {column!r}.")

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from datasets import Dataset, Features, List, Value, config
+from datasets.features.features import FeatureType
 from datasets.utils.logging import (
     disable_progress_bar,
     enable_progress_bar,
@@ -32,7 +32,7 @@ _PREPARATION_VERSION = 2
 def cached_examples(
     rows: Iterable[Row],
     prepare: Callable[[Row], Example],
-    columns: dict[str, Any],
+    columns: dict[str, FeatureType],
     processor: SentenceProcessor,
     settings: object,
 ) -> Dataset:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -19,12 +19,15 @@ if TYPE_CHECKING:
 
 
 def summary_example(
-    sentences: Sequence[str], summary: str, processor: SentenceProcessor, labels: Any = None
+    sentences: Sequence[str],
+    summary: str,
+    processor: SentenceProcessor,
+    labels: Sequence[object] | None = None,
 ) -> Example:
     """Unless `labels` are given, they are the oracle's."""
     sentences = [plain(sentence) for sentence in sentences]
     if labels is None:
-        labels = np.isin(range(len(sentences)), greedy_oracle(sentences, summary))
+        labels = np.isin(range(len(sentences)), greedy_oracle(sentences, summary)).tolist()
     example, uses = tokenised(sentences, processor), Counter(processor.token_ids([summary])[0])
     return example | {
         "labels": np.asarray(labels, float),

@@ -11,7 +11,7 @@ import math
 from contextlib import nullcontext
 from dataclasses import asdict
 from functools import lru_cache
-from typing import Any
+from typing import Generic
 
 import numpy as np
 import torch
@@ -27,7 +27,7 @@ from ..errors import InputError
 from ..processing.tokenised import Batch
 from ..sharing.output_folder import OutputFolder
 from .examples import in_batches, take
-from .objectives.base import Objective
+from .objectives.base import Assessment, Objective
 from .precision import InPrecision
 from .resuming import RunState, restore_step, save_step
 
@@ -54,7 +54,7 @@ def make_accelerator(settings: TrainingSettings, output: OutputFolder) -> Accele
     )
 
 
-class TrainingLoop:
+class TrainingLoop(Generic[Assessment]):
     """Trains an objective's model, and leaves it with the weights that validated best.
 
     With no `output`, it leaves no checkpoints and no logs.
@@ -62,7 +62,7 @@ class TrainingLoop:
 
     def __init__(
         self,
-        objective: Objective,
+        objective: Objective[Assessment],
         train: Dataset,
         validation: Dataset | None,
         output: OutputFolder | None,
@@ -182,7 +182,7 @@ class TrainingLoop:
         return self.settings.learning_rate * min(rising, falling, 1)
 
     @torch.no_grad()
-    def assess(self, dataset: Dataset) -> list[Any]:
+    def assess(self, dataset: Dataset) -> list[Assessment]:
         """The objective's assessment of every example, each made by just one rank."""
         self.objective.eval()
         mine = range(self.accelerator.process_index, len(dataset), self.accelerator.num_processes)

@@ -1,10 +1,11 @@
 """Mixed precision for one run. Accelerate fixes its own for the life of the process."""
 
 import os
-from typing import Any
 
 import torch
 from torch import Tensor, nn
+
+from ..processing.tokenised import Batch
 
 _DTYPES = {"fp16": torch.float16, "bf16": torch.bfloat16}
 
@@ -24,6 +25,6 @@ class InPrecision(nn.Module):
         self.dtype = None if is_ignored else _DTYPES.get(name)
         self.scaler = torch.amp.GradScaler(device.type, enabled=self.dtype == torch.float16)
 
-    def forward(self, batch: Any) -> Tensor:
+    def forward(self, batch: Batch) -> Tensor:
         with torch.autocast(self.device.type, self.dtype, enabled=self.dtype is not None):
             return self.objective(batch).float()

@@ -3,7 +3,6 @@
 import json
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 import torch
 from safetensors import SafetensorError
@@ -26,10 +25,10 @@ class RunState:
         history: The step and the score of each validation.
     """
 
-    run: dict[str, Any]
+    run: dict[str, object]
     step: int = 0
     history: list[tuple[int, float]] = field(default_factory=list)
-    loss_scaler: dict[str, Any] = field(default_factory=dict)
+    loss_scaler: dict[str, float] = field(default_factory=dict)
     best_weights: dict[str, Tensor] = field(default_factory=dict, repr=False)
 
     @property
@@ -55,7 +54,7 @@ def save_step(
 
 
 def restore_step(
-    output: OutputFolder, trained: Trained, optimizer: torch.optim.Optimizer, run: dict[str, Any]
+    output: OutputFolder, trained: Trained, optimizer: torch.optim.Optimizer, run: dict[str, object]
 ) -> RunState:
     """Load the latest checkpoint, if there is one."""
     if (checkpoint := output.latest()) is None:
@@ -72,7 +71,7 @@ def _restore(
     checkpoint: Path,
     trained: Trained,
     optimizer: torch.optim.Optimizer,
-    run: dict[str, Any],
+    run: dict[str, object],
 ) -> RunState:
     progress = RunState(**json.loads((checkpoint / _PROGRESS).read_text(encoding="utf-8")))
     if changed := [name for name in run if run[name] != progress.run.get(name)]:

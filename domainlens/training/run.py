@@ -2,11 +2,12 @@
 
 import copy
 import warnings
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from datasets import Dataset
 from transformers import set_seed
 
+from ..configuration.configuration_base import DomainLensConfig
 from ..configuration.training_settings import TrainingSettings
 from ..encoders.word_sources import WordSource
 from ..errors import DomainLensWarning
@@ -14,7 +15,7 @@ from ..modeling.modeling_base import DomainLensPreTrainedModel
 from ..sharing.checkpoint_writer import CheckpointWriter
 from ..sharing.training_result import TrainingResult
 from .loop import TrainingLoop, make_accelerator
-from .objectives.base import Objective
+from .objectives.base import Assessment, Objective
 
 Model = TypeVar("Model", bound=DomainLensPreTrainedModel)
 
@@ -24,7 +25,9 @@ class Run:
         self.writer, self.output, self.settings = writer, writer.output, settings
         self.accelerator = make_accelerator(settings, self.output)
 
-    def new_model(self, model_class: type[Model], config: Any, words: WordSource) -> Model:
+    def new_model(
+        self, model_class: type[Model], config: DomainLensConfig, words: WordSource
+    ) -> Model:
         set_seed(self.settings.seed)
         model = model_class(copy.deepcopy(config))
         words.install(model.get_word_encoder())
@@ -52,13 +55,15 @@ class Run:
             )
             warnings.warn(message, DomainLensWarning, stacklevel=2)
 
-    def try_out(self, objective: Objective, train: Dataset, test: Dataset) -> list[Any]:
+    def try_out(
+        self, objective: Objective[Assessment], train: Dataset, test: Dataset
+    ) -> list[Assessment]:
         """Train a model that is not kept, and assess it on `test`."""
         loop = TrainingLoop(objective, train, None, None, self.accelerator)
         loop.run(resume=False)
         return loop.assess(test)
 
-    def finish(self, objective: Objective, **facts: Any) -> None:
+    def finish(self, objective: Objective, **facts: object) -> None:
         is_main = self.accelerator.is_main_process
         files = self.writer.save(objective, self.settings, **facts) if is_main else []
         self.accelerator.wait_for_everyone()

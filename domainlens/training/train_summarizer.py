@@ -1,8 +1,8 @@
 """Train a summarizer from texts and their reference summaries."""
 
 import os
+from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import Any
 
 from datasets import Dataset, List, Value
 
@@ -26,6 +26,9 @@ from .objectives import summarizer_objective
 from .ranks import first_rank_first
 from .run import Run
 
+# A path or a Hub id, or rows in any container.
+Data = str | os.PathLike[str] | Iterable[object]
+
 _FEWEST_TO_HOLD_OUT, _MOST_HELD_OUT = 50, 1000
 _COLUMNS = {
     "labels": FLOATS,
@@ -38,11 +41,11 @@ _COLUMNS = {
 
 
 def train_summarizer(
-    data: Any,
+    data: Data,
     output_dir: str | os.PathLike[str],
     *,
     preset: str = "fast",
-    validation: Any = None,
+    validation: Data | None = None,
     encoder: str | None = None,
     text_column: str = "text",
     summary_column: str = "summary",
@@ -51,8 +54,8 @@ def train_summarizer(
     resume: bool = False,
     overwrite: bool = False,
     push_to_hub: str | None = None,
-    card: dict[str, Any] | None = None,
-    **overrides: Any,
+    card: Mapping[str, object] | None = None,
+    **overrides: object,
 ) -> TrainingResult:
     """Train an extractive summarizer, and save the one that validated best in `output_dir`.
 

@@ -2,7 +2,6 @@
 
 import base64
 import json
-from typing import Any
 
 import pyarrow
 
@@ -10,14 +9,14 @@ import pyarrow
 LONGEST_CELL = 32_767
 
 
-def to_json(value: Any) -> str:
+def to_json(value: object) -> str:
     text = json.dumps(value, ensure_ascii=False, default=_json_value)
     for separator in "\x85\u2028\u2029":  # Some readers end a line at these.
         text = text.replace(separator, f"\\u{ord(separator):04x}")
     return encodable(text)
 
 
-def to_text(value: Any) -> str:
+def to_text(value: object) -> str:
     return to_json(value) if isinstance(value, dict | list) else str(_json_value(value))
 
 
@@ -26,7 +25,7 @@ def encodable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-def _json_value(value: Any) -> Any:
+def _json_value(value: object) -> object:
     if isinstance(value, pyarrow.Scalar):  # It has nanoseconds somewhere.
         if value.is_valid and value.type.num_fields:
             return dict(value) if isinstance(value, pyarrow.StructScalar) else list(value.values)

@@ -5,9 +5,11 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime, time
-from typing import IO, Any
+from typing import IO
 
 import xlsxwriter
+from xlsxwriter.format import Format
+from xlsxwriter.worksheet import Worksheet
 
 from ..errors import InputError
 from ..reading.columns import Row
@@ -19,7 +21,7 @@ logger = logging.getLogger(__name__)
 _MOST_ROWS, _MOST_COLUMNS, _LARGEST_EXACT, _FIRST_YEAR = 1_048_575, 16_384, 10**15, 1900
 # In characters. A column is as wide as the longest cell in its first rows.
 _NARROWEST, _WIDEST, _ROWS_MEASURED = 10, 70, 200
-_STYLES: dict[str, dict[str, Any]] = {
+_STYLES: dict[str, dict[str, object]] = {
     "header": {"bold": True, "bottom": 1},
     "date": {"num_format": "yyyy-mm-dd"},
     "moment": {"num_format": "yyyy-mm-dd hh:mm:ss"},
@@ -42,7 +44,7 @@ def workbook(stream: IO[bytes], name: str) -> Iterator["Workbook"]:
 
 
 class Workbook:
-    def __init__(self, book: Any, name: str) -> None:
+    def __init__(self, book: xlsxwriter.Workbook, name: str) -> None:
         self.book, self.name = book, name
         self._styles = {key: book.add_format({"valign": "top"} | _STYLES[key]) for key in _STYLES}
 
@@ -52,7 +54,7 @@ class Workbook:
         columns: list[str],
         rows: Sequence[Row],
         styles: Mapping[str, str] | None = None,
-    ) -> Any:
+    ) -> Worksheet:
         """Add a sheet with a frozen header and filters. `styles` names some columns' styles."""
         if len(rows) > _MOST_ROWS or len(columns) > _MOST_COLUMNS:
             raise InputError(
@@ -77,7 +79,9 @@ class Workbook:
                 )
         return sheet
 
-    def _write(self, sheet: Any, row: int, column: int, value: Any, style: Any) -> bool:
+    def _write(
+        self, sheet: Worksheet, row: int, column: int, value: object, style: Format | None
+    ) -> bool:
         """Returns whether the value had to be cut."""
         if value is None or value != value or (isinstance(value, str) and not value):
             return False
@@ -103,7 +107,7 @@ def _is_exact(number: float) -> bool:
     return math.isfinite(number) if isinstance(number, float) else abs(number) < _LARGEST_EXACT
 
 
-def _calendar_style(value: Any) -> str | None:
+def _calendar_style(value: object) -> str | None:
     """`None` for what is no date or time, or is one that Excel cannot hold."""
     if not isinstance(value, date | time) or getattr(value, "tzinfo", None):
         return None

@@ -10,7 +10,7 @@ from contextlib import contextmanager, nullcontext
 from http.client import HTTPException
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 from urllib.request import Request, urlopen
 
 from tqdm.auto import tqdm
@@ -52,7 +52,7 @@ def fetch(name: str, scratch: str) -> DumpFile:
 
 
 class _CountedFile(io.FileIO):
-    bar: Any
+    bar: tqdm
 
     def readinto(self, buffer: Any) -> int:
         size = super().readinto(buffer) or 0
@@ -61,7 +61,7 @@ class _CountedFile(io.FileIO):
 
 
 @contextmanager
-def open_dump(file: DumpFile, task: str) -> Iterator[Any]:
+def open_dump(file: DumpFile, task: str) -> Iterator[IO[bytes]]:
     """The file's decompressed bytes, with a progress bar and with errors that give the place."""
     size = file.path.stat().st_size
     with (

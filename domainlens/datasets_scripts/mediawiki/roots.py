@@ -1,8 +1,8 @@
 """Which categories each domain starts from, and which articles it reaches."""
 
 import logging
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from ...errors import InputError
 from ...processing.domains import as_domains, label_key
@@ -19,7 +19,7 @@ class Roots(NamedTuple):
     shipped: bool = False
 
 
-def choose_roots(domains: Any, site: Site, where: str) -> dict[str, Roots]:
+def choose_roots(domains: Iterable[str] | None, site: Site, where: str) -> dict[str, Roots]:
     """Each domain's own `categories`, or else the shipped ones, or else its name."""
     shipped = site.shipped.get("roots", {})
     if domains is None and not shipped:

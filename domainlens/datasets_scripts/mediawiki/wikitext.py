@@ -2,9 +2,10 @@
 
 import html
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import wikitextparser
+from wikitextparser import WikiText
 
 from ...processing.words import has_words
 from .site import ARTICLE, CATEGORY, FILE, Site
@@ -101,7 +102,7 @@ def _without_links(text: str, site: Site) -> str:
     return _replaced(text, edits)
 
 
-def _edit(node: Any, words: str) -> _Edit:
+def _edit(node: WikiText, words: str) -> _Edit:
     start, end = node.span
     return start, end, words
 

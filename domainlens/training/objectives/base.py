@@ -1,7 +1,7 @@
 """What the training loop needs to know about a task."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from datasets import Dataset
@@ -14,8 +14,11 @@ from ...modeling.word_encoders import HubEncoder
 from ...processing.processing_base import SentenceProcessor
 from ...processing.tokenised import Batch, Example, pack_tokens
 
+# What `score` needs to know about one validation example.
+Assessment = TypeVar("Assessment")
 
-class Objective(nn.Module):
+
+class Objective(nn.Module, Generic[Assessment]):
     """A model with its loss and its validation measure.
 
     The loop wraps this, and not the model, for distributed training, so that a loss may run the
@@ -47,11 +50,10 @@ class Objective(nn.Module):
     def forward(self, batch: Batch) -> Tensor:
         return self.model(**batch).loss
 
-    def assess(self, examples: Sequence[Example]) -> list[Any]:
-        """What `score` needs to know about each validation example."""
+    def assess(self, examples: Sequence[Example]) -> list[Assessment]:
         raise NotImplementedError
 
-    def score(self, assessments: list[Any]) -> float:
+    def score(self, assessments: list[Assessment]) -> float:
         """The validation measure. Higher is better."""
         raise NotImplementedError
 

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, repeat
-from typing import Any
 
 import numpy as np
 import torch
@@ -25,8 +24,11 @@ _MOST_MIXED_DOMAINS = 5
 # A mixed document keeps between these shares of each domain's sentences, so that it is uneven.
 _KEPT_SHARES = 0.1, 0.8
 
+# For documents and for sentences: the labels found, each paired with the right ones or `None`.
+Found = dict[str, list[tuple[list[str], list[str] | None]]]
 
-class DetectionObjective(Objective):
+
+class DetectionObjective(Objective[Found]):
     """Validated by macro-F1: of documents, and of sentences too where they have labels."""
 
     metric = "macro_f1"
@@ -62,7 +64,7 @@ class DetectionObjective(Objective):
         mixtures += list(rng.permutation(sentences)[: self.settings.lone_sentences, None])
         return [mixture for mixture in mixtures if len(mixture)]
 
-    def assess(self, examples: Sequence[Example]) -> list[Any]:
+    def assess(self, examples: Sequence[Example]) -> list[Found]:
         batch, domains = self.pack(examples), self.model.config.domains
         output = self.run(batch)
         documents = choose_labels(output.document_scores.float().cpu().numpy(), domains)
@@ -72,7 +74,7 @@ class DetectionObjective(Objective):
             for one, labels, rows in zip(examples, documents, by_document, strict=True)
         ]
 
-    def score(self, assessments: list[Any]) -> float:
+    def score(self, assessments: list[Found]) -> float:
         return _mean_f1(assessments)[1]
 
     def score_name(self, examples: Dataset) -> str:
@@ -82,14 +84,14 @@ class DetectionObjective(Objective):
         return _mean_f1(_assessed_as_commonest(examples))[1]
 
 
-def _assessed_as_commonest(examples: Dataset) -> list[Any]:
+def _assessed_as_commonest(examples: Dataset) -> list[Found]:
     rows = list(examples.select_columns(["labels", "sentence_labels"]))
     names = chain.from_iterable(map(labels_in, rows))
     commonest = [name for name, _ in Counter(names).most_common(1)]
     return [_beside_references(one, commonest, repeat(commonest)) for one in rows]
 
 
-def _mean_f1(assessments: list[Any]) -> tuple[str, float]:
+def _mean_f1(assessments: list[Found]) -> tuple[str, float]:
     levels = {
         level: [pair for assessment in assessments for pair in assessment[level]]
         for level in ("documents", "sentences")
@@ -99,8 +101,7 @@ def _mean_f1(assessments: list[Any]) -> tuple[str, float]:
 
 def _beside_references(
     example: Example, labels: list[str], sentence_labels: Iterable[list[str]]
-) -> dict[str, list[Any]]:
-    """The labels that were found, each paired with the right ones or `None`."""
+) -> Found:
     return {
         "documents": [(labels, example["labels"])],
         "sentences": [*zip(sentence_labels, example["sentence_labels"], strict=False)],

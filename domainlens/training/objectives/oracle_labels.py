@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 import torch
@@ -26,7 +25,7 @@ from .base import Objective
 _LABEL_WEIGHT = 0.1
 
 
-class SummarizationObjective(Objective):
+class SummarizationObjective(Objective[float]):
     """Learn the oracle's labels. Validated by the ROUGE-1 of three-sentence summaries."""
 
     metric = "rouge1"
@@ -61,7 +60,7 @@ class SummarizationObjective(Objective):
         source_ids = [self.processor.source_id(example["source"]) for example in examples]
         return super().pack(examples) | {"source_ids": torch.tensor(source_ids)}
 
-    def assess(self, examples: Sequence[Example]) -> list[Any]:
+    def assess(self, examples: Sequence[Example]) -> list[float]:
         batch = self.pack(examples)
         predictions = summary_predictions(batch, self.run(batch), self.processor)
         scores = []
@@ -71,7 +70,7 @@ class SummarizationObjective(Objective):
             scores.append(rouge("\n".join(map(pool.line, chosen)), example["summary"])["rouge1"])
         return scores
 
-    def score(self, assessments: list[Any]) -> float:
+    def score(self, assessments: list[float]) -> float:
         return fmean(assessments)
 
     def score_name(self, examples: Dataset) -> str:
