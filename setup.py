@@ -10,7 +10,7 @@ INIT = (ROOT / "domainlens/__init__.py").read_text(encoding="utf-8")
 
 DATASETS = "datasets>=4.6,<6"
 LABEL = ["datatrove>=0.10.1,<0.11", "orjson>=3.9,<4", "threadpoolctl>=3.1,<4"]
-DOCUMENTS = ["lxml>=6,<7", "openpyxl>=3.1,<4", "pypdfium2>=5,<6", "trafilatura>=2,<3"]
+DOCUMENTS = ["openpyxl>=3.1,<4", "pypdfium2>=5,<6", "trafilatura>=2,<3"]
 EXTRAS = {
     "app": [*DOCUMENTS, "gradio>=6.34,<7"],
     "corpora": [DATASETS, "evaluate>=0.4.6,<0.5", "tqdm>=4.66.3", "wikitextparser>=3,<4"],
@@ -62,6 +62,7 @@ setup(
         "filelock>=3.13",
         "fsspec[http]>=2026.1",
         "jinja2>=3.1.5,<4",
+        "lxml>=6,<7",
         "numpy>=1.26,<3",
         "opencc>=1.1.9,<2",
         "pyarrow>=15",
@@ -75,6 +76,7 @@ setup(
         "torch>=2.11,<3",
         "transformers>=5.17,<6",
         "typer>=0.20,<1",
+        "webencodings>=0.6.1,<1",
         "xlsxwriter>=3.2,<4",
     ],
     extras_require=EXTRAS,

@@ -156,6 +156,7 @@ def _added_types(labeler: DomainLabeler) -> dict[str, DataType]:
     scored = {"labels": pyarrow.list_(text), "scores": scores}
     word = {"text": text, "start": offset, "end": offset} | scored
     sentence = word | {"salience": number, "section": text, "page": offset, "speaker": text}
+    sentence["time"] = number
     if labeler.detection["level"] == "word":
         sentence["words"] = pyarrow.list_(pyarrow.struct(word))
     if labeler.keep:

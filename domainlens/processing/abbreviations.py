@@ -43,7 +43,7 @@ IN_A_CITATION = _words("""
 SHORT_FORMS = ABBREVIATIONS | IN_A_CITATION
 
 # In lower case too, before a number.
-BEFORE_A_NUMBER = _words("no art arts sec fig tab ref est ext par pg ll")
+BEFORE_A_NUMBER = _words("no n° nº art arts sec fig tab ref est ext par pg ll")
 
 MAY_BE_SHORTENED = LEADING | SHORT_FORMS | BEFORE_A_NUMBER
 
@@ -64,5 +64,7 @@ OPENERS = _words("""
     but and or so yet then thus however therefore moreover furthermore also although because
     accordingly meanwhile instead nevertheless both each all some many most such neither nor one
     see id under to not now later finally please
+    did do does is are was were has have had can could would should
+    about around over nearly only just maybe perhaps
     der die das er sie es wir ich ein eine und aber dann danach im am doch dort
 """)

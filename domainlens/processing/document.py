@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, islice, pairwise
-from typing import Any
+from typing import TypeVar
 
 from ..errors import InputError
 from .language import language_code
@@ -19,6 +19,8 @@ from .words import Span, has_words, word_spans
 MAX_CHARACTERS = 10_000_000
 # Memory goes by the sentence as well as by the character.
 MAX_SENTENCES = 150_000
+
+_Member = TypeVar("_Member")
 
 
 @dataclass(frozen=True)
@@ -88,13 +90,14 @@ def is_single_document(inputs: object) -> bool:
     return is_one or not isinstance(inputs, Iterable)
 
 
-def members_of(collection: Any) -> Any:
+def members_of(collection: Iterable[_Member]) -> Iterable[_Member]:
     """A DataFrame's rows, since it iterates over its header. Anything else stays as it is."""
-    is_frame = getattr(collection, "ndim", 1) == 2 and hasattr(collection, "to_dict")
-    return collection.to_dict("records") if is_frame else collection
+    if getattr(collection, "ndim", 1) == 2 and hasattr(collection, "to_dict"):
+        return collection.to_dict("records")
+    return collection
 
 
-def text_of(item: Any) -> Any:
+def text_of(item: object) -> object:
     """The text of a LangChain, LlamaIndex or spaCy document. Anything else stays as it is."""
     if isinstance(item, str | Mapping):
         return item
@@ -103,7 +106,7 @@ def text_of(item: Any) -> Any:
 
 
 def as_document(
-    item: Any, position: int = 0, max_characters: int | None = None, language: str | None = None
+    item: object, position: int = 0, max_characters: int | None = None, language: str | None = None
 ) -> Document:
     """Read a `str`, `{"text": ...}` or `{"sentences": [...]}`; a dict may carry a `"source"`.
 
@@ -116,7 +119,7 @@ def as_document(
     source = fields.get("source")
     source = source if isinstance(source, str) else None
     if (sentences := fields.get("sentences")) is not None:
-        if is_single_document(sentences):
+        if is_single_document(sentences) or not isinstance(sentences, Iterable):
             raise InputError(f"The 'sentences' of document {position} must be a list of strings.")
         strings = [_string(one, f"A sentence of document {position}") for one in sentences]
         document = Document.from_sentences(strings, source)
@@ -125,9 +128,10 @@ def as_document(
         text = _string(fields["text"], where)
         check_size(len(text), max_characters, where)
         spans = list(islice(sentence_spans(text, language_code(language)), most + 1))
-        marks: Any = fields.get("marks")  # A user's table may have a column of that name.
-        is_ours = isinstance(marks, tuple) and all(isinstance(one, Mark) for one in marks)
-        document = Document(text, spans, source, marks if is_ours else ())
+        marks = fields.get("marks", ())  # A user's table may have a column of that name.
+        if not (isinstance(marks, tuple) and all(isinstance(one, Mark) for one in marks)):
+            marks = ()
+        document = Document(text, spans, source, marks)
     else:
         keys = ", ".join(map(repr, fields)) or "no keys"
         raise InputError(f"{where} needs 'text' or 'sentences', but has {keys}.")

@@ -10,6 +10,8 @@ from .units import Kind
 _LONGEST, _MOST_PLAIN_WORDS = 120, 8
 # Words as short as "with" may stay in lower case in a title.
 _MINOR_WORD = 4
+# As in "Limitation of liability."
+_MOST_NAME_WORDS = 4
 
 _MARKDOWN = re.compile(r"#{1,6} ")
 _UNDERLINE = re.compile(r" *+\n *+(?:={3,}+|-{3,}+) *+(?:\n|\Z)")
@@ -20,7 +22,10 @@ _NUMBER = re.compile(
           | 第[一二三四五六七八九十百\d]{1,5}[章节] | [一二三四五六七八九十]{1,3}、 )\ *+""",
     re.VERBOSE,
 )
+_BRACKETED_NUMBER = re.compile(r"\(?\w{1,4}\) ++")
 _CLOSED = re.compile(r"""[.!?…:;,。！？：；，][\s"'”’」』)\]）*_]{0,6}(?:\[?[\d,-]{1,9}\]?)?$""")
+_CLAUSE_END = re.compile(r"""(?:[.;:,。；：]["'”’)\]]{0,3}|[;,] (?:and|or|but))$""")
+_CLAUSE_SIGN = re.compile(r"^The |[;,]$|\w{4}\. | (?:is|are|shall|will|may|must|means) ")
 _NO_TITLE = re.compile(r"[=\\{}@<>$|/]|^By |\b(?:and|or|of|the|to|by|with)$|(?:\d\D*+){7}")
 
 
@@ -35,12 +40,18 @@ class Line:
 
 
 def titles(text: str, lines: list[Line]) -> list[str | None]:
-    """The heading that each line is, or opens with, without Markdown's signs."""
+    """The heading that each line is, or opens with, without Markdown's signs.
+
+    Contracts set whole clauses in a heading's style. Such a line loses that kind.
+    """
     found: list[str | None] = [None] * len(lines)
     for at in reversed(range(len(lines))):
         line = lines[at]
         title, is_short = line.text, len(line.text) <= _LONGEST
-        if line.kind is not None:
+        if line.kind == "heading" and _is_a_clause(title):
+            line.kind, title = None, text[line.start : line.first_end]
+            is_heading = len(title) < len(line.text) and not _is_a_clause(title)
+        elif line.kind is not None:
             is_heading = line.kind == "heading"
         elif _MARKDOWN.match(title) or (is_short and _UNDERLINE.match(text, line.first_end)):
             is_heading = True
@@ -56,6 +67,19 @@ def titles(text: str, lines: list[Line]) -> list[str | None]:
         if is_heading:
             found[at] = " ".join(title[: 2 * _LONGEST].strip("#*_ ").split())
     return found
+
+
+def _is_a_clause(line: str) -> bool:
+    """Whether it is punctuated as a sentence or a part of one, and is more than a name."""
+    number = _NUMBER.match(line) or _BRACKETED_NUMBER.match(line)
+    words = line[number.end() :] if number else line
+    if len(words) > 2 * _LONGEST:
+        return True
+    if not _CLAUSE_END.search(words[-20:]):
+        return False
+    count = len(words.split())
+    is_a_name = count <= _MOST_NAME_WORDS or (count <= _MOST_PLAIN_WORDS and _has_capitals(words))
+    return not is_a_name or bool(_CLAUSE_SIGN.search(words))
 
 
 def _is_apart(text: str, lines: list[Line], at: int) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from .chats import chat_messages
 from .chinese import HAN
 from .speakers import SPEAKER
 from .words import Span
@@ -11,6 +12,7 @@ from .words import Span
 _NARROWEST_WRAP, _WIDEST_WRAP = 32, 200
 _SHORTEST_FULL_LINE = 0.7
 
+_LINE = re.compile(".+")
 _PARAGRAPH = re.compile(r"^.*\S.*(?:\n.*\S.*)*", re.MULTILINE)
 _MARKDOWN_LINE = r"\#{1,6}\s | ``` | ~~~ | \| | [-=_*]{3,}\s*$"
 _STANDS_ALONE = re.compile(rf"\s*(?:{_MARKDOWN_LINE})", re.VERBOSE)
@@ -25,7 +27,13 @@ _OPENS_UNIT = re.compile(
 
 
 def blocks(text: str) -> Iterator[Span]:
-    """Yield the stretches of `text` that no sentence runs across."""
+    """The stretches that no sentence runs across. A chat's dates and names are in none."""
+    if not (messages := chat_messages(text)):
+        return _unwrapped(text)
+    return (line.span() for start, end, _ in messages for line in _LINE.finditer(text, start, end))
+
+
+def _unwrapped(text: str) -> Iterator[Span]:
     for paragraph in _PARAGRAPH.finditer(text):
         if "\n" not in paragraph[0]:
             yield paragraph.span()

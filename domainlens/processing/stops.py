@@ -7,13 +7,14 @@ from functools import lru_cache
 import sentencex
 
 from . import abbreviations as known
+from .lists import list_items
 
 # The stops of scripts in which no abbreviation or number has them.
 _SURE_STOPS = "。！？｡।॥؟۔։።፧။។"
 _STOP = re.compile(
     rf"""[.!?…{_SURE_STOPS}] (?:[.!?…{_SURE_STOPS}]|\ \.(?!\w))*+
         (?P<closers> (?:["'](?!\w)|[”’»)\]」』）*_]|\ (?:''|[»”])(?!\w))*+ )
-        (?P<note> (?:\[\d{{1,3}}(?:[,–-]\ ?\d{{1,3}})*+\])++ | [⁰¹²³⁴-⁹]++
+        (?P<note> (?:\[[^\[\]]{{1,40}}+\](?::\ ?\d[\d–-]{{0,8}}+)?)++(?![(a-z]) | [⁰¹²³⁴-⁹†‡]++
             | \(\d{{1,3}}(?:[,–-]\ ?\d{{1,3}})*+\)(?=\ ++[A-Z])
             | (?<!\d\.)\d{{1,3}}(?:[,–-]\d{{1,3}})*+(?=\ ++\W?[A-Z]) )?
         (?P<gap> \ *+ )
@@ -22,18 +23,39 @@ _STOP = re.compile(
 )
 _ASIDE = re.compile(r"\((?:[^()]|\([^()]{0,40}+\)){1,300}+\)|\[[^\[\]]{1,100}+\]")
 _CLAUSE_NUMBER = re.compile(
-    r"[\W_]{0,8}(?:(?i:section|article|chapter|figure|table) )?"
-    r"(?:\d{1,3}|[IVXL]{1,6}|[ivx]{1,4}|[A-Za-z])(?:\.\d{1,3}){0,5}"
+    r"[\W_]{0,8}(?:(?P<word>[^\W\d_]{3,20}+) (?:No\. )?(?![a-z]))?"
+    r"(?:\d{1,3}[A-Z]?|[IVXL]{1,6}|[ivx]{1,4}|[A-Za-z])(?:\.\d{1,3}){0,5}"
+)
+# After a quotation, its source or who said it.
+_ATTRIBUTION = re.compile(
+    r"""\([^()]{1,80}+\)[.,;]
+      | (?:(?:[A-Z][\w.]{0,20}+\ ){1,3})
+        (?:said|asked|replied|shouted|cried|whispered|wondered|answered)(?:\ \w++)?\.""",
+    re.VERBOSE,
 )
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,4}\.)*[^\W\d_]|(?:[A-Z][a-z]{0,4}\. ?)+[A-Z][a-z]{0,4}")
 _INTERNET_DOMAINS = ("com", "org", "net", "gov", "edu", "io", "co", "uk")
 _LONGEST_WORD = 40
+# This many characters with no capital show a writer who uses none.
+_CASE_SAMPLE = 200
 
 
 def sentence_ends(block: str, language: str) -> Iterator[int]:
     """The offset after each sentence of `block`. The last is the block's own end."""
     if language == "el":
         block = block.replace(";", "?")
+    items = list_items(block)
+    if not items:
+        return _punctuated_ends(block, language)
+    # A marker's point is no stop, so it is masked.
+    characters = list(block)
+    for item in items:
+        characters[item.start : item.words] = block[item.start : item.words].replace(".", ")")
+    ends = _punctuated_ends("".join(characters), language)
+    return iter(sorted({*ends, *(item.start for item in items if item.stands_alone)}))
+
+
+def _punctuated_ends(block: str, language: str) -> Iterator[int]:
     asides = _ASIDE.finditer(block) if "(" in block or "[" in block else iter(())
     start = opens = closes = 0
     length = len(block)
@@ -72,17 +94,39 @@ def _is_an_end(block: str, start: int, stop: re.Match[str], language: str) -> bo
     goes_on = following[:1].islower()
     if goes_on and stop["opening"] == "(" and stop["after"] != ")":  # An aside, not "(a)".
         return False
+    if stop["closers"] and _outlasts_its_closers(block, start, stop):
+        return False
+    if block.startswith(" . . . ", at - 1) and stop[0].count(".") == 3:  # Words are left out.
+        return False
     if block.startswith(("..", ". .", "…"), at):
         return following[:1].isupper() or bool(stop["closers"] and not goes_on)
     if block[at] != ".":
         return not (goes_on and (stop["closers"] or word == "Yahoo"))
+    if at - start < _LONGEST_WORD and _is_a_clause_number(block[start:at], stop):
+        return False
     if stop["closers"] and not goes_on:
         return not (stop["closers"] == ")" and "." in word and not following[:1].isupper())
-    if at - start < _LONGEST_WORD and _CLAUSE_NUMBER.fullmatch(block, start, at):
-        return False
     if len(word) == 1 and before.rpartition(" ")[2].lower() in known.LETTERED:
         return not goes_on
     return _is_a_full_stop(word, stop, language)
+
+
+def _outlasts_its_closers(block: str, start: int, stop: re.Match[str]) -> bool:
+    """Whether a sentence goes on after the quotation or the bracket that the stop is in."""
+    if stop["next"][:1].islower() and not stop["opening"]:
+        return not block[max(start, stop.start() - _CASE_SAMPLE) : stop.start()].islower()
+    is_quotation = stop["closers"][-1] in "\"'”’»"
+    is_closed = stop[0][0] == "." and not stop["opening"]
+    return is_quotation and not is_closed and bool(_ATTRIBUTION.match(block, stop.end()))
+
+
+def _is_a_clause_number(opening: str, stop: re.Match[str]) -> bool:
+    """Whether a sentence has got no further than "12.3" or "Schedule 2"."""
+    number = _CLAUSE_NUMBER.fullmatch(opening)
+    if not number or stop["closers"].strip("*_") not in ("", ")"):
+        return False
+    word = number["word"]
+    return not word or (word[0].isupper() and word.lower() not in known.OPENERS)
 
 
 def _lacks_its_space(word: str, stop: re.Match[str]) -> bool:

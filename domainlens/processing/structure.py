@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby, pairwise
+from typing import cast
 
+from .chats import chat_messages
 from .headings import Line, titles
 from .sentences import plain
-from .speakers import speaker_labels
+from .speakers import Label, speaker_labels
 from .units import Kind, Mark, Unit
 from .words import Span
 
@@ -44,6 +46,7 @@ _SENTENCE = re.compile(
         | (?:read\ more|click\ here|scroll\ down|sign\ up\ (?:for|to|here|now)|follow\ us
             |subscribe\ (?:to|now)|share\ this\ (?:article|story|page|with)|continue\ reading
             |get\ push\ notifications|(?:the\ )?(?:views\ and\ )?opinions\ expressed\ in\ this)\b
+        | \d\d?:\d\d?[\d:.,]*+(?:\ -->\ [\d:.,]++)?\W?$   # a time code
         | advertisement\W*+$ | copyright\ (?:©|\(c\)|\d{4})
         | (?:written\ )?by\ (?-i:[A-Z][\w.'’-]*+,?\ ?|and\ |for\ ){2,12}+(?:\(\w+\))?$  # a byline
     ))""",
@@ -55,6 +58,8 @@ _CREDITS = {
         r"contributed (?:to this (?:report|story|article)|reporting)\W{0,3}(?:$|from )"
     ),
     "rights reserved": re.compile("all rights reserved"),
+    "ed transcription": re.compile(r"(?:started|stopped) transcription$"),
+    "the meeting": re.compile(r"(?:joined|left) the meeting$"),
     "click here": re.compile("click here (?:to|for)"),
     "getty": re.compile(r"getty images\W{0,3}$"),
     "©": re.compile(r"© ?\w"),
@@ -68,11 +73,13 @@ _BIBLIOGRAPHY = re.compile(
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
 # An entry may be cut into this many sentences, of which one has its year.
 _SENTENCES_AN_ENTRY = 8
+_NOBODY = Label("", 0, None)
 
 
 def outline(text: str, spans: list[Span], marks: Sequence[Mark] = ()) -> list[Unit]:
     """A unit for each of `spans`, with its place, and the kind of the line that it is in."""
     text = plain(text, keep_tabs=True)
+    marks = _chat_marks(text) or marks
     marks, starts = [Mark(0), *marks], [mark.start for mark in marks]
     gaps = enumerate(pairwise(spans), start=1)
     firsts = [at for at, ((_, end), (start, _)) in gaps if text.find("\n", end, start) >= 0]
@@ -87,19 +94,18 @@ def outline(text: str, spans: list[Span], marks: Sequence[Mark] = ()) -> list[Un
         )
         lines.append(Line(start, first_end, whole, kind))
     labels = speaker_labels([line.text for line in lines])
-    for line, label in zip(lines, labels, strict=True):
-        if label and not line.kind:
-            line.kind = "turn" if label.length < len(line.text) else "boilerplate"
+    _mark_turns(lines, labels)
 
     units: list[Unit] = []
-    section = voice = None
+    section, voice = None, _NOBODY
     for run, line, label, title in zip(runs, lines, labels, titles(text, lines), strict=True):
-        section, voice = title or section, label.speaker if label else None if title else voice
+        section, voice = title or section, label or (_NOBODY if title else voice)
         kind = "heading" if title else line.kind
         for start, _ in spans[run[0] : run[1]]:
-            _, _, page, speaker = marks[bisect_right(starts, start)]
-            speaker = speaker or voice
-            units.append(_unit(kind or ("turn" if speaker else "prose"), section, page, speaker))
+            _, _, page, speaker, time = marks[bisect_right(starts, start)]
+            speaker, time = speaker or voice.speaker or None, voice.time if time is None else time
+            kind = kind or ("turn" if speaker else "prose")
+            units.append(_unit(kind, section, page, speaker, time))
             kind = line.kind
     return units
 
@@ -116,6 +122,26 @@ def refined(units: list[Unit], sentences: list[str]) -> list[Unit]:
 _unit = lru_cache(maxsize=1)(Unit)
 
 
+def _chat_marks(text: str) -> list[Mark]:
+    """Each is where the last message ends, since a caller's own sentences open with the date."""
+    return [
+        Mark(last.end, "turn" if message.speaker else "boilerplate", speaker=message.speaker)
+        for last, message in pairwise(chat_messages(text))
+    ]
+
+
+def _mark_turns(lines: list[Line], labels: list[Label | None]) -> None:
+    first = next(filter(None, labels), None)
+    # Above a recording's first turn stand its name, date and length.
+    is_above = first is not None and first.time is not None
+    for line, label in zip(lines, labels, strict=True):
+        is_above = is_above and not label
+        if label and not line.kind:
+            line.kind = "turn" if label.length < len(line.text) else "boilerplate"
+        elif is_above and not line.text.endswith("."):
+            line.kind = line.kind or "boilerplate"
+
+
 def _code_edges(text: str) -> list[int]:
     if not any(sign in text for sign in ("```", "~~~", "\n    ", "\n\t")):
         return []
@@ -130,7 +156,7 @@ def _line_kind(line: str, sentences: int) -> Kind | None:
 
 
 def _kind_named(match: re.Match[str] | None) -> Kind | None:
-    return match and match.lastgroup  # type: ignore[return-value]
+    return cast(Kind, match.lastgroup) if match else None
 
 
 def _sentence_kind(sentence: str) -> Kind | None:

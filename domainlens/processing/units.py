@@ -3,34 +3,39 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-Kind = Literal["prose", "turn", "heading", "reference", "caption", "code", "table", "boilerplate"]
+Kind = Literal[
+    "prose", "turn", "heading", "reference", "caption", "code", "table", "quoted", "boilerplate"
+]
 
 
 @dataclass(frozen=True, slots=True)
 class Unit:
     """
     Attributes:
-        kind: `turn` is what a speaker says. `boilerplate` is a byline, a link or small print.
+        kind: `turn` is what a speaker says, and `quoted` what a mail repeats of another.
+            `boilerplate` is a byline, a link or small print.
         section: The nearest heading at or above it.
-        page: The page on which it starts, counted from 1.
+        page: The page or slide on which it starts, counted from 1.
+        time: The second of a recording at which its caption or turn starts.
     """
 
     kind: Kind = "prose"
     section: str | None = None
     page: int | None = None
     speaker: str | None = None
+    time: float | None = None
 
     @property
     def is_content(self) -> bool:
         """Whether it is part of what the document says, and not of its apparatus."""
         return self.kind in ("prose", "turn")
 
-    def place(self) -> dict[str, str | int]:
-        """The keys of a result: those of `section`, `page` and `speaker` that it has."""
-        if self.section is self.page is self.speaker is None:
+    def place(self) -> dict[str, str | float]:
+        """The keys of a result: those of `section`, `page`, `speaker` and `time` that it has."""
+        if self.section is self.page is self.speaker is self.time is None:
             return {}
-        keys = (("section", self.section), ("page", self.page), ("speaker", self.speaker))
-        return {key: value for key, value in keys if value is not None}
+        keys = ("section", "page", "speaker", "time")
+        return {key: value for key in keys if (value := getattr(self, key)) is not None}
 
 
 class Mark(NamedTuple):
@@ -43,3 +48,4 @@ class Mark(NamedTuple):
     kind: Kind | None = None
     page: int | None = None
     speaker: str | None = None
+    time: float | None = None

@@ -13,7 +13,8 @@ from .columns import Row, as_text, find_column, missing_column
 from .files import Reading, Source
 from .folders import find_files
 from .formats.parts import DocumentRow, joined
-from .formats.web_pages import page_parts, visible_parts
+from .formats.visible_text import visible_parts
+from .formats.web_pages import page_parts
 from .tables import is_table, read_records
 
 logger = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ import re
 
 from ..processing.document import Document
 from ..processing.sentences import plain
-from ..processing.speakers import SPEAKER
+from ..processing.speakers import SPEAKER, without_time
 from ..processing.stems import FUNCTION_STEMS, SMALL_TALK_STEMS, stems
 from ..processing.words import has_words
 
@@ -64,7 +64,9 @@ def summary_line(document: Document, index: int) -> str:
     """A sentence on one line, after the name of its speaker if it has one."""
     line = " ".join(plain(document.sentences[index]).split())
     speaker = document.units[index].speaker
-    return f"{speaker}: {line}" if speaker and not _label_length(line, speaker) else line
+    if not speaker:
+        return line
+    return without_time(line) if _label_length(line, speaker) else f"{speaker}: {line}"
 
 
 def leans_back(document: Document, index: int) -> bool:

@@ -16,6 +16,7 @@ from domainlens.processing.document import as_document
 from domainlens.processing.words import count_words
 from domainlens.reading.files import Source
 from domainlens.reading.formats import DOCUMENTS
+from domainlens.reading.formats.stylesheets import Stylesheet
 from domainlens.summaries.eligibility import eligible_sentences, reads_poorly
 
 LENGTH = 60_000
@@ -56,9 +57,10 @@ def read_in_every_way(text):
         reads_poorly(given_whole, index)
     count_words(text)
     fragment_statistics(text, "It ends.")
-    for kind in (".vtt", ".txt"):
+    for kind in (".vtt", ".txt", ".eml"):
         with suppress(domainlens.InputError):
-            list(DOCUMENTS[kind](f"00:01 --> 00:02\n{text}".encode(), Source("a")))
+            list(DOCUMENTS[kind](f"00:01 --> 00:02\n{text}".encode(), Source("a.md")))
+    Stylesheet(f"<style>{text}")
 
 
 @settings(max_examples=30, deadline=None, database=None)

@@ -2,6 +2,7 @@ import pytest
 
 from domainlens.processing.document import Document, as_document
 from domainlens.processing.units import Mark, Unit
+from domainlens.summaries.eligibility import eligible_sentences, summary_line
 
 PROSE = "The council approved the new bridge on Monday."
 
@@ -80,3 +81,55 @@ def test_what_the_format_says_comes_first():
         {"section": "it is.", "page": 1},
         {"section": "it is.", "page": 2, "speaker": "Ann"},
     ]
+
+
+def quotable(text):
+    document = as_document(text)
+    return [summary_line(document, index) for index in eligible_sentences(document)]
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "04/05/2031, 18:02 - ",
+        "4/5/31, 6:02\u202fPM - ",
+        "04.05.31, 18:02 - ",
+        "2031-05-04, 6:02 p.m. - ",
+        "\u200e[04/05/2031, 18:02:11] ",
+        "[18:02, 04/05/2031] ",
+    ],
+)
+def test_a_chat_is_quoted_without_its_dates_and_notices(stamp):
+    messages = [
+        'Ann changed the subject to "Roof: plans"',
+        "Club: \u200eMessages and calls are end-to-end encrypted.",
+        "mum 🌷: The roof leaks\nIt is bad.",
+        "~\u202fBo: <Medien ausgeschlossen>",
+        "~\u202fBo: This message was deleted",
+        "~\u202fBo: IMG-1.jpg (file attached)\nHere it is.",
+        "+44 7700 900123: Note: I can pay. <This message was edited>",
+    ]
+    assert quotable("".join(f"{stamp}{message}\r\n" for message in messages)) == [
+        "mum 🌷: The roof leaks",
+        "mum 🌷: It is bad.",
+        "Bo: Here it is.",
+        "+44 7700 900123: Note: I can pay.",
+    ]
+
+
+def test_a_diary_keeps_its_dates():
+    lines = ["04/05/2031, 18:02 - The roof leaks.", "05/05/2031, 09:00 - It is mended."]
+    assert quotable("\n\n".join(lines)) == lines
+
+
+@pytest.mark.parametrize("name", ["Bo Ek", "bo.ek | Ops", "Ek, Bo"])
+def test_a_recording_is_quoted_without_its_times_and_notices(name):
+    lines = ["Sync-Meeting Recording", "March 3, 2031, 10:00AM", "45m 3s"]
+    lines += ["Ann Lee started transcription", "Ann Lee   0:03", "We start.", f"{name}   1:02:03"]
+    text = "\n\n".join([*lines, "I am here.", "Ann Lee stopped transcription"])
+    assert quotable(text) == ["Ann Lee: We start.", f"{name}: I am here."]
+    assert [unit.time for unit in as_document(text).units if unit.is_content] == [3, 3723]
+
+
+def test_a_time_before_a_name_is_not_quoted():
+    assert quotable("[10:01] Ann: We start.\n[10:02] Bo: Good.") == ["Ann: We start.", "Bo: Good."]

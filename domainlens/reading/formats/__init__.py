@@ -9,12 +9,13 @@ from . import (
     delimited,
     json_tables,
     mail,
+    mailboxes,
+    office,
     parquet,
     pdf,
     subtitles,
     text,
     web_pages,
-    word,
     workbooks,
 )
 from .parts import Part
@@ -28,6 +29,7 @@ TABLES: dict[str, Callable[[Source, Sequence[str]], Iterator[Record]]] = {
     ".tsv": delimited.records,
     ".xlsx": workbooks.records,
     ".parquet": parquet.records,
+    ".mbox": mailboxes.records,
 }
 
 DOCUMENTS: dict[str, Callable[[bytes, Source], Iterable[Part]]] = {
@@ -35,7 +37,7 @@ DOCUMENTS: dict[str, Callable[[bytes, Source], Iterable[Part]]] = {
     **dict.fromkeys([".html", ".htm", ".xhtml"], web_pages.parts),
     **dict.fromkeys([".srt", ".vtt"], subtitles.parts),
     ".pdf": pdf.parts,
-    ".docx": word.parts,
+    **dict.fromkeys([".docx", ".pptx"], office.parts),
     ".eml": mail.parts,
 }
 
@@ -44,5 +46,5 @@ SIGNATURES = {
     ".pdf": re.compile(rb"%PDF-"),
     ".docx": re.compile(rb"PK\x03\x04"),
     ".html": re.compile(rb"(?is)\s*+(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+)?<(?:!doctype )?html\b"),
-    ".vtt": re.compile(rb"WEBVTT|\d+\r?\n[\d:,]+ --> "),
+    ".vtt": re.compile(rb"WEBVTT|\s*+(?:\d++\r?\n)?\d++:[\d:.,]++ --> "),
 }

@@ -15,6 +15,7 @@ class Part(NamedTuple):
     kind: Kind | None = None
     page: int | None = None
     speaker: str | None = None
+    time: float | None = None
     runs_on: bool = False
 
 
@@ -30,7 +31,7 @@ def joined(parts: list[Part]) -> Row:
     marks, length = [], 0
     for part in parts:
         gap = "" if not pieces else " " if part.runs_on else "\n\n"
-        marks.append(Mark(length + len(gap), part.kind, part.page, part.speaker))
+        marks.append(Mark(length + len(gap), part.kind, part.page, part.speaker, part.time))
         pieces += [gap, part.text]
         length += len(gap) + len(part.text)
     return {"text": "".join(pieces), "marks": tuple(marks)}

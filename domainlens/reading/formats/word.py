@@ -1,82 +1,121 @@
-"""Word's .docx: its paragraphs, tables and notes, as a stream, so that a huge one is cut off."""
+"""A Word document's text as Word shows it, with all changes accepted."""
 
-import io
-import re
-import zipfile
+import logging
 from collections.abc import Iterator
-from typing import IO
-from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
-from ...errors import InputError
-from ...processing.units import Kind
-from ..files import Source
+from .mail import shown_parts
+from .ooxml import Package, children, is_on, value
 from .parts import Part, cell
+from .subtitles import is_timed, spoken_parts
+from .visible_text import visible_parts
+from .web_pages import page_markup
+from .word_numbering import Numbering
+from .word_styles import Styles
 
-_BODY, _STYLES = "word/document.xml", "word/styles.xml"
-_NOTES = ("word/footnotes.xml", "word/endnotes.xml")
-# Word stores the names of its own styles in English, whatever language it shows them in.
-_STYLE_KINDS: dict[str, Kind] = {
-    "heading": "heading",
-    "title": "heading",
-    "caption": "caption",
-    "bibliography": "reference",
-    "toc": "boilerplate",
-}
-_CHARACTERS = {"tab": " ", "noBreakHyphen": "-", "br": "\n", "cr": "\n"}
-# A second copy of a text box, text that has moved away, and a phonetic guide.
-_UNSEEN = ("Fallback", "moveFrom", "rt")
+logger = logging.getLogger(__name__)
+
+_CHARACTERS = {"tab": " ", "ptab": " ", "noBreakHyphen": "-", "br": "\n", "cr": "\n"}
+# Properties, text that was deleted or moved away, and a phonetic guide.
+_UNSEEN = ("pPr", "rPr", "sdtPr", "del", "moveFrom", "rt")
+_NOTES = ("footnote", "endnote")
 
 
-def parts(data: bytes, source: Source) -> Iterator[Part]:
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    sizes = {part.filename: part.file_size for part in archive.infolist()}
-    if _BODY not in sizes:
-        raise InputError(f"{source.name} is in an unknown format. Unzip it, or save it as .docx.")
-    if (
-        sum(sizes.get(name, 0) for name in (_BODY, _STYLES, *_NOTES))
-        > source.reading.longest_record
-    ):
-        raise InputError(f"{source.name} expands far past the limit. See --max-characters.")
-    styles = dict(_style_names(archive.open(_STYLES))) if _STYLES in sizes else {}
-    for name in filter(sizes.__contains__, (_BODY, *_NOTES)):
-        yield from _paragraphs(archive.open(name), styles)
+class WordDocument:
+    def __init__(self, package: Package) -> None:
+        self._package, self._name = package, package.main
+        self._styles = Styles(self._related("styles"))
+        self._numbering = Numbering(self._related("numbering"), self._styles)
+        self._seen: set[Element] = set()
+        # Files that some programs write do not name the pages that they embed.
+        self._unnamed = (one for one in package.parts if one.startswith("word/afchunk"))
+
+    def parts(self, root: Element) -> Iterator[Part]:
+        """Its body, then the notes but for those whose marks are hidden."""
+        body = list(self._blocks(root))
+        lines = [part.text for part in body]
+        yield from spoken_parts(lines) if is_timed(lines) else body
+        for kind in _NOTES:
+            hidden = {
+                one.get("id") for one in root.iter(f"{kind}Reference") if one not in self._seen
+            }
+            for note in self._related(f"{kind}s"):
+                if note.get("id") not in hidden:
+                    yield from self._blocks(note)
+
+    def _related(self, kind: str) -> Element:
+        return self._package.xml(self._package.related(self._name, kind, f"word/{kind}.xml"))
+
+    def _blocks(self, container: Element, in_table: bool = False) -> Iterator[Part]:
+        unfinished = ""
+        for child in filter(_is_shown, children(container)):
+            if child.tag == "altChunk":
+                yield from self._embedded(child)
+            elif child.tag != "p":
+                yield from self._blocks(child, in_table or child.tag == "tc")
+            else:
+                boxes: list[Element] = []
+                text = unfinished + "".join(self._text(child, child, boxes))
+                if self._joins_the_next(child, text):
+                    unfinished = text
+                else:
+                    unfinished = ""
+                    yield from self._paragraph(child, text, in_table)
+                for box in boxes:
+                    yield from self._blocks(box)
+        if unfinished.strip():
+            yield Part(" ".join(unfinished.split()))
+
+    def _joins_the_next(self, paragraph: Element, text: str) -> bool:
+        """Whether its mark is deleted, or hidden like all of its text. It then has no number."""
+        if any(paragraph.find(f"pPr/rPr/{change}") is not None for change in ("del", "moveFrom")):
+            return True
+        mark = paragraph.find("pPr")
+        return not text and mark is not None and self._styles.hides(mark, paragraph)
+
+    def _paragraph(self, paragraph: Element, text: str, in_table: bool) -> Iterator[Part]:
+        number, kind = self._numbering.next_number(paragraph), self._styles.kind(paragraph)
+        for line in filter(None, map(str.strip, f"{number} {text.lstrip()}".split("\n"))):
+            yield cell(line) if in_table and not kind else Part(line, kind)
+
+    def _text(self, element: Element, paragraph: Element, boxes: list[Element]) -> Iterator[str]:
+        """The pieces of a paragraph's text. Text boxes that are anchored in it go to `boxes`."""
+        for child in filter(_is_shown, children(element)):
+            if child.tag == "t":
+                yield (child.text or "").replace("\n", " ")
+            elif child.tag in _CHARACTERS:
+                yield _CHARACTERS[child.tag]
+            elif child.tag == "txbxContent":
+                boxes.append(child)
+            elif child.tag.endswith("noteReference"):
+                self._seen.add(child)
+            elif child.tag != "r" or not self._styles.hides(child, paragraph):
+                yield from self._text(child, paragraph, boxes)
+
+    def _embedded(self, chunk: Element) -> Iterator[Part]:
+        """A file within this one, which Word converts when it first opens it."""
+        package, source = self._package, self._package.source
+        link = package.relationships(self._name).get(chunk.get("r:id", ""))
+        name = link.target if link else next(self._unnamed, "")
+        data = package.read(name)
+        if data.startswith(b"PK"):
+            inner = Package(data, source, within=package)
+            yield from WordDocument(inner).parts(inner.xml(inner.main))
+        elif name.endswith((".mht", ".mhtml")):
+            yield from shown_parts(data, source)
+        elif name.endswith(".txt"):
+            yield Part(source.decode(data))
+        elif data.startswith(b"{\\rtf"):
+            logger.warning("%s: a part in RTF is not read. Save it again in Word.", source.name)
+        else:
+            yield from visible_parts(page_markup(data, source))
 
 
-def _events(xml: IO[bytes]) -> Iterator[tuple[bool, str, str]]:
-    """Whether an element ends, its name, and its text or value. None is kept once it has ended."""
-    path: list[ElementTree.Element] = []
-    for event, element in ElementTree.iterparse(xml, ("start", "end")):
-        values = {key.rpartition("}")[2]: value for key, value in element.items()}
-        value = values.get("val") or values.get("styleId") or element.text or ""
-        yield event == "end", element.tag.rpartition("}")[2], value
-        if event == "start":
-            path.append(element)
-        elif path.pop() is not None and path:
-            path[-1].remove(element)
-
-
-def _style_names(xml: IO[bytes]) -> Iterator[tuple[str, str]]:
-    style = ""
-    for _, tag, value in _events(xml):
-        if tag == "style":
-            style = value
-        elif tag == "name":
-            yield style, value
-
-
-def _paragraphs(xml: IO[bytes], styles: dict[str, str]) -> Iterator[Part]:
-    pieces: list[str] = []
-    kind, unseen, cells = None, 0, 0
-    for ends, tag, value in _events(xml):
-        unseen += (tag in _UNSEEN) * (-1 if ends else 1)
-        cells += (tag == "tc") * (-1 if ends else 1)
-        if unseen or not (ends or tag == "p"):
-            continue
-        if tag == "pStyle":
-            kind = _STYLE_KINDS.get(re.sub(r"[\d ]", "", styles.get(value, value).lower()))
-        elif tag == "t" or tag in _CHARACTERS:
-            pieces.append(_CHARACTERS.get(tag) or value.replace("\n", " "))
-        elif tag == "p":
-            for line in filter(None, map(str.strip, "".join(pieces).split("\n"))):
-                yield cell(line) if cells and not kind else Part(line, kind)
-            pieces, kind = [], None
+def _is_shown(element: Element) -> bool:
+    if element.tag == "sdt":
+        return not is_on(value(element, "sdtPr/showingPlcHdr"))
+    if element.tag == "tr":
+        return element.find("trPr/del") is None and not is_on(value(element, "trPr/hidden"))
+    if element.tag in ("anchor", "inline", "wsp"):
+        return not any(is_on(properties.get("hidden")) for properties in element)
+    return element.tag not in _UNSEEN and "visibility:hidden" not in element.get("style", "")
