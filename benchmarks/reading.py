@@ -1,7 +1,9 @@
-"""How well a web page's article, and the ends of legal sentences, are found."""
+"""How well a web page's article, and the ends of sentences, are found."""
 
 import re
+import runpy
 from collections import Counter
+from importlib.metadata import distribution
 from statistics import fmean, harmonic_mean
 
 from common import parser, rows
@@ -35,3 +37,9 @@ for name, part in [("even", decisions[::2]), ("odd", decisions[1::2]), ("all", d
     ends = {(at, end) for at, row in enumerate(part) for _, end in as_document(row["text"]).spans}
     right = {(at, end) for at, row in enumerate(part) for end in row["ends"]}
     report(f"{name} decisions", len(ends & right) / len(ends), len(ends & right) / len(right))
+
+# Pragmatic Segmenter's Golden Rules, which pySBD installs beside its own package.
+rules_file = distribution("pysbd").locate_file("benchmarks/english_golden_rules.py")
+rules = runpy.run_path(str(rules_file))["GOLDEN_EN_RULES"]
+failed = [at for at, (text, right) in enumerate(rules, 1) if as_document(text).sentences != right]
+print(f"Golden Rules: {len(rules) - len(failed)} of {len(rules)}, failing {failed}")

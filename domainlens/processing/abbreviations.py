@@ -57,6 +57,9 @@ AFTER_A_TIME = _words("""
     september october november december
 """)
 
+# A number after these is a quantity, and no clause's.
+BEFORE_A_QUANTITY = _words("about around over nearly only just maybe perhaps")
+
 # Words that take a capital only at the start of a sentence.
 OPENERS = _words("""
     a an the this that these those there here it its he she we they i you his her our their my your
@@ -64,7 +67,5 @@ OPENERS = _words("""
     but and or so yet then thus however therefore moreover furthermore also although because
     accordingly meanwhile instead nevertheless both each all some many most such neither nor one
     see id under to not now later finally please
-    did do does is are was were has have had can could would should
-    about around over nearly only just maybe perhaps
     der die das er sie es wir ich ein eine und aber dann danach im am doch dort
 """)

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 _DATE = r"\d{1,4}[./-]\ ?\d\d?[./-]\ ?\d{1,4}\.?"
 _TIME = r"(?:[上下]午|오[전후]\ )?\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\ ?(?i:[ap]\.?\ ?m\.?))?"
-_STAMP = rf"(?:{_DATE},?\ (?:[^\W\d]{{1,2}}\ )?{_TIME}|{_TIME},\ {_DATE})"
+_STAMP = rf"(?:{_DATE},?\ {{1,2}}(?:[^\W\d]{{1,2}}\ )?{_TIME}|{_TIME},\ {_DATE})"
+# Seconds before a dash are a log's.
 _HEADER = re.compile(
-    rf"""^[\ \u200e\u200f]{{0,3}} (?: \[{_STAMP}\]\ (?:-\ )? | {_STAMP}\ [-–]\ )
+    rf"""^[\ \u200e\u200f]{{0,3}} (?: \[{_STAMP}\]\ (?:-\ )? | {_STAMP}(?<!:\d\d:\d\d)\ [-–]\ )
         (?: (?P<name> [^:"“\n]{{1,60}}+ ) : (?:\ |$) )?""",
     re.VERBOSE | re.MULTILINE,
 )

@@ -9,6 +9,7 @@ _MARKER = re.compile(
                     | [•◦▪‣●⁃]\ *+ ) (?=\S)""",
     re.VERBOSE,
 )
+_SECOND_NUMBER = re.compile(r"2(?<!\w2)[.)][ )]")
 # These join the items into one sentence.
 _JOINERS = (",", ";", ":", " and", " or", " then")
 _STOPS = (".", "!", "?")
@@ -23,11 +24,18 @@ class Item(NamedTuple):
     stands_alone: bool
 
 
+def may_hold_a_list(block: str) -> bool:
+    """Rules most text out by searches for one character, which are by far the quickest."""
+    return bool(
+        ("2" in block and _SECOND_NUMBER.search(block))
+        or (")" in block and "b)" in block)
+        or (":" in block and ": a. " in block)
+        or (not block[:2].isalpha() and _MARKER.match(block.lstrip()))
+    )
+
+
 def list_items(block: str) -> list[Item]:
     """Markers make a list where two or more of one style count up."""
-    has_a_second = "2)" in block or " 2. " in block or "b)" in block or " b. " in block
-    if not (has_a_second or "2.)" in block or _MARKER.match(block.lstrip())):
-        return []
     lists: list[list[re.Match[str]]] = []
     for marker in _MARKER.finditer(block):
         if lists and _follows(marker, lists[-1][-1]):
@@ -64,10 +72,9 @@ def _is_a_list(markers: list[re.Match[str]]) -> bool:
 
 
 def _items(markers: list[re.Match[str]]) -> list[Item]:
-    opens_the_line = not _before(markers[0])
+    is_apart = not (_before(markers[0]) and _goes_on(markers[0]))
     items = [Item(*markers[0].span(), stands_alone=False)]
     for marker in markers[1:]:
-        is_apart = opens_the_line or not _goes_on(marker)
         items.append(Item(*marker.span(), is_apart and not _before(marker).endswith(_JOINERS)))
     return items
 

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import chain, pairwise
 
 from .lines import blocks
 from .stops import sentence_ends
@@ -51,7 +50,8 @@ def sentence_spans(text: str, language: str = "en") -> Iterator[Span]:
     for offset, block_end in blocks(text):
         block = text[offset:block_end].replace("\n", " ")
         start = 0
-        for end in _with_cuts(block, sentence_ends(block, language)):
+        ends = sentence_ends(block, language)
+        for end in ends if len(block.encode()) <= _LONGEST_SENTENCE else _with_cuts(block, ends):
             sentence = block[start:end]
             if sentence[:1].isalnum() or has_words(sentence):
                 yield offset + end - len(sentence.lstrip()), offset + start + len(sentence.rstrip())
@@ -81,9 +81,11 @@ def join_quotations(text: str, spans: list[Span]) -> list[Span]:
 
 def _with_cuts(block: str, ends: Iterator[int]) -> Iterator[int]:
     """`ends`, and before each the cuts in a sentence that is too long."""
-    if len(block.encode()) <= _LONGEST_SENTENCE:
-        return ends
-    return (cut for span in pairwise(chain([0], ends)) for cut in _cuts(block, *span))
+    start = 0
+    for end in ends:
+        if len(block[start:end].encode()) > _LONGEST_SENTENCE:
+            yield from _cuts(block, start, end)
+        yield (start := end)
 
 
 def _cuts(block: str, start: int, end: int) -> Iterator[int]:
@@ -101,4 +103,3 @@ def _cuts(block: str, start: int, end: int) -> Iterator[int]:
             pause = _PAUSE.search(block, start + shortest, start + 2 * shortest)
             cut = pause.end() if pause else start + shortest
         yield (start := cut)
-    yield end

@@ -5,7 +5,10 @@ from collections import Counter
 from typing import NamedTuple
 
 _TIME = r"[\[(]?\d\d?:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?:\ ?[AP]M)?[\])]?"
-_NAME = r"\#?[^\W\d][\w.'’#-]{0,30}+(?:,?\ (?:[A-Z\d][\w.'’-]{0,30}+|van|von|de|da|del|al)){0,5}"
+_NAME = (
+    r"\#?[^\W\d][\w.'’#-]{0,30}+"
+    r"(?:,?\ (?:[A-ZÀ-ÞČŁŚŞŠŽА-Я\d][\w.'’-]{0,30}+|van|von|der?|da|del|al)){0,5}"
+)
 SPEAKER = re.compile(
     rf"""(?:{_TIME}[ -]{{1,3}})? \*{{0,2}} (?:
         <(?P<nick>\w{{1,30}})>\                                           # <ann> ...

@@ -7,7 +7,7 @@ from functools import lru_cache
 import sentencex
 
 from . import abbreviations as known
-from .lists import list_items
+from .lists import list_items, may_hold_a_list
 
 # The stops of scripts in which no abbreviation or number has them.
 _SURE_STOPS = "。！？｡।॥؟۔։።፧။។"
@@ -33,6 +33,10 @@ _ATTRIBUTION = re.compile(
         (?:said|asked|replied|shouted|cried|whispered|wondered|answered)(?:\ \w++)?\.""",
     re.VERBOSE,
 )
+_QUESTION = re.compile(
+    r"(?:Did|Do|Does|Is|Are|Was|Were|Has|Have|Can|Could|Will|Would|Should)"
+    r" (?:I|you|he|she|it|we|they|there|the|this|that)\b"
+)
 _INITIALS = re.compile(r"(?:[^\W\d_]{1,4}\.)*[^\W\d_]|(?:[A-Z][a-z]{0,4}\. ?)+[A-Z][a-z]{0,4}")
 _INTERNET_DOMAINS = ("com", "org", "net", "gov", "edu", "io", "co", "uk")
 _LONGEST_WORD = 40
@@ -44,8 +48,7 @@ def sentence_ends(block: str, language: str) -> Iterator[int]:
     """The offset after each sentence of `block`. The last is the block's own end."""
     if language == "el":
         block = block.replace(";", "?")
-    items = list_items(block)
-    if not items:
+    if not (may_hold_a_list(block) and (items := list_items(block))):
         return _punctuated_ends(block, language)
     # A marker's point is no stop, so it is masked.
     characters = list(block)
@@ -56,9 +59,9 @@ def sentence_ends(block: str, language: str) -> Iterator[int]:
 
 
 def _punctuated_ends(block: str, language: str) -> Iterator[int]:
+    length = len(block)
     asides = _ASIDE.finditer(block) if "(" in block or "[" in block else iter(())
     start = opens = closes = 0
-    length = len(block)
     for stop in _STOP.finditer(block):
         at, end = stop.span()
         if end == length:
@@ -79,10 +82,11 @@ def _punctuated_ends(block: str, language: str) -> Iterator[int]:
 def _is_a_plain_end(block: str, start: int, stop: re.Match[str]) -> bool:
     """A shortcut for most sentences: a point and a space, between two ordinary words."""
     at = stop.start()
-    if stop[0] != ". " or stop["opening"] or at - start < _LONGEST_WORD:
+    if stop[0] != ". " or stop["opening"] not in ("", '"', "“"):
         return False
-    word = block[at - _LONGEST_WORD : at].rpartition(" ")[2]
-    return len(word) > 1 and word.isalpha() and word.lower() not in known.MAY_BE_SHORTENED
+    word = block[block.rfind(" ", start, at) + 1 or start : at]
+    is_a_word = len(word) > 1 and word.isalpha() and word.strip("IVXLivx")
+    return bool(is_a_word) and word.lower() not in known.MAY_BE_SHORTENED
 
 
 def _is_an_end(block: str, start: int, stop: re.Match[str], language: str) -> bool:
@@ -125,8 +129,8 @@ def _is_a_clause_number(opening: str, stop: re.Match[str]) -> bool:
     number = _CLAUSE_NUMBER.fullmatch(opening)
     if not number or stop["closers"].strip("*_") not in ("", ")"):
         return False
-    word = number["word"]
-    return not word or (word[0].isupper() and word.lower() not in known.OPENERS)
+    word = number["word"] or "Clause"
+    return word[0].isupper() and word.lower() not in known.OPENERS | known.BEFORE_A_QUANTITY
 
 
 def _lacks_its_space(word: str, stop: re.Match[str]) -> bool:
@@ -171,6 +175,8 @@ def _is_a_full_stop(word: str, stop: re.Match[str], language: str) -> bool:
 
 def _opens_a_sentence(stop: re.Match[str]) -> bool:
     following = stop["next"]
+    if _QUESTION.match(stop.string, stop.start("next")):
+        return True
     is_initial = len(following) == 1 and stop["after"] not in " '’"
     return following[:1].isupper() and following.lower() in known.OPENERS and not is_initial
 

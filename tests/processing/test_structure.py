@@ -117,8 +117,9 @@ def test_a_chat_is_quoted_without_its_dates_and_notices(stamp):
     ]
 
 
-def test_a_diary_keeps_its_dates():
-    lines = ["04/05/2031, 18:02 - The roof leaks.", "05/05/2031, 09:00 - It is mended."]
+@pytest.mark.parametrize("stamp", ["04/05/2031, 18:02 - ", "2031-05-04 18:02:11 - INFO: "])
+def test_a_diary_or_a_log_keeps_its_dates(stamp):
+    lines = [f"{stamp}The roof leaks.", f"{stamp}It is mended."]
     assert quotable("\n\n".join(lines)) == lines
 
 

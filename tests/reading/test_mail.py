@@ -75,6 +75,9 @@ def test_flowed_lines_are_joined_within_their_quotation(read, parameters, gap):
         f"Von: a@example.com\nGesendet: Montag\nAn: Ann\n\n{OLD}",
         "-- \nAnn Lee | Office Manager\nWe make teeth shine like new.",
         "Kind regards,\n\nAnn\nOffice Manager, Example Ltd.\nTel. 555 0100",
+        f"Date: Mon, 3 Mar 2031\nSubject: Order\nFrom: Help\n\n{OLD}",
+        f"03.03.2031, 16:20, Help <help@example.com>:\n\n{OLD}",
+        "Bo Ek, Ph.D.\nPresident\nbo@example.org",
         "Ann Lee\nOffice Manager\nwww.example.org",
         f"Sent from my iPhone\n\n{CITED}\n> {OLD}",
         "This email and its files are confidential and\nintended solely for the addressee.",
@@ -117,6 +120,8 @@ def test_answers_between_quotations_forwards_and_postscripts_are_kept(read, subj
         "Hello,\n\nThis bill is wrong, and I am not the intended recipient.",
         "Hello,\n\nThis plan is confidential and must not reach the press.",
         "Our trip:\nFrom: Leeds\nTo: York\nDate: Monday\n\nIt was late.",
+        "Send it to:\n\nBo Ek\nbo@example.org",
+        "A new enquiry.\n\nFrom: bo@example.org\nSubject: Lamp\nMessage: It is broken.",
         "On Monday the mayor wrote:\n\nThe bridge is closed.",
         "Hello,\n\nOn 3/4/2031 your driver wrote:\n\nNobody was home.",
     ],
@@ -125,15 +130,21 @@ def test_what_only_looks_like_the_end_of_a_mail_is_kept(read, body):
     assert read("a.eml", mail(body)).text == body
 
 
-def test_a_mailbox_is_a_table_of_mails(tmp_path):
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_mailbox_is_a_table_of_mails(tmp_path, newline):
     opening = "From ann@example.org Tue Apr  1 09:00:00 2031\nDate: Tue, 1 Apr 2031 09:00 +0200\n"
     bodies = [f"{FIRST}\n\n{CITED}\n> {OLD}", ">From here on.\n\nFrom now on too."]
-    (tmp_path / "a.mbox").write_text("\n".join(opening + mail(one, subject="Hi") for one in bodies))
+    content = "\n".join(opening + mail(one, subject="Hi") for one in bodies)
+    (tmp_path / "a.mbox").write_text(content, newline=newline)
     fields = {"from": "Ann Lee <ann@example.org>", "to": "", "subject": "Hi"}
     assert list(read_table(tmp_path / "a.mbox", ["text"])) == [
         fields | {"date": "2031-04-01T09:00:00+02:00", "text": f"Hi\n\n{text}"}
         for text in (FIRST, "From here on.\n\nFrom now on too.")
     ]
+
+
+def test_a_space_after_an_encoding_does_no_harm(read):
+    assert read("a.eml", "Content-Transfer-Encoding: base64 \n\nSXQgaXMu").text == "It is."
 
 
 def test_a_file_that_is_no_mailbox_is_refused(tmp_path):

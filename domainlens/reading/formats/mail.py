@@ -18,6 +18,7 @@ from .visible_text import visible_parts
 logger = logging.getLogger(__name__)
 
 _FORWARDED = re.compile(r"(?:\[[^\]]*+\] *+)?(?:fwd?|wg|tr|rv|enc|转发) ?[:：]", re.IGNORECASE)
+_PADDED_ENCODING = re.compile(rb"(?i)(Content-Transfer-Encoding: *+[\w-]++)[ \t]++")
 _QUOTE_MARKS = re.compile(r"(?:> ?)*+")
 
 
@@ -29,7 +30,9 @@ def parts(data: bytes, source: Source) -> list[Part]:
 
 
 def parse(data: bytes) -> Message:
-    return message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
+    # Python would leave a body encoded if a space followed the name of its encoding.
+    data = _PADDED_ENCODING.sub(rb"\1", data.removeprefix(b"\xef\xbb\xbf").lstrip())
+    return message_from_bytes(data)
 
 
 def message_parts(message: Message, source: Source) -> list[Part]:
@@ -79,7 +82,9 @@ def _lines(part: Message, source: Source) -> Iterator[Part]:
     elif isinstance(data := part.get_payload(decode=True), bytes):
         if part.get_content_type() == "text/html":
             for block in visible_parts(declared_text(data, part.get_content_charset(), source)):
-                yield from (block, Part("", block.kind))
+                marks = _QUOTE_MARKS.findall(block.text)[0]
+                kind = "quoted" if marks else block.kind
+                yield from (Part(block.text[len(marks) :], kind), Part("", kind))
         elif part.get_content_type() == "text/plain":
             yield from _plain_lines(declared_text(data, part.get_content_charset(), source), part)
             yield Part("")

@@ -1,5 +1,6 @@
 """An .mbox file, as a table with a row for each mail."""
 
+import io
 import logging
 import re
 from collections.abc import Iterator, Sequence
@@ -19,7 +20,7 @@ from .parts import DocumentRow, joined
 logger = logging.getLogger(__name__)
 
 # Not every program escapes a "From " that opens a line of the text, so the time must be there too.
-_SEPARATOR = re.compile(rb"From (?:\S++ .{0,40}\d\d:\d\d|- *+\r?$)")
+_SEPARATOR = re.compile(rb"From (?:\S++ .{0,40}\d\d:\d\d|- *+$)")
 _ESCAPED_FROM = re.compile(rb"^>(>*+From )")
 
 
@@ -38,7 +39,9 @@ def records(source: Source, columns: Sequence[str]) -> Iterator[Record]:
 def _mails(stream: IO[bytes], source: Source) -> Iterator[bytes]:
     """Python's `mailbox` needs a path, where this may be a download or a compressed file."""
     lines: list[bytes] | None = None
-    for line in stream:
+    # Latin-1 keeps every byte, and text mode knows every kind of line end.
+    text = io.TextIOWrapper(stream, "latin-1")
+    for line in (line.encode("latin-1") for line in text):
         if _SEPARATOR.match(line.removeprefix(b"\xef\xbb\xbf")):
             if lines:
                 yield b"".join(lines)
@@ -47,6 +50,7 @@ def _mails(stream: IO[bytes], source: Source) -> Iterator[bytes]:
             lines.append(_ESCAPED_FROM.sub(rb"\1", line))
         elif line.strip():
             raise InputError(f"{source.name} is no mailbox: it does not open with a 'From ' line.")
+    text.detach()
     if lines:
         yield b"".join(lines)
 

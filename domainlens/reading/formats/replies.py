@@ -6,16 +6,24 @@ from itertools import groupby, takewhile
 from .parts import Part
 
 _ATTRIBUTION = re.compile(r".{8,400}[:：]$")
-_TIME_OR_ADDRESS = re.compile(r"\d:\d\d|\S@\S")
+_TIME_OR_ADDRESS = re.compile(r"\d\W?:\W?\d\d|\S@\S")
 _WRAPPED_ATTRIBUTION = re.compile(r"(?:On|Am|Le|El|Il|Op|Em|Den) .{0,40}\d{4}.{20,200}[^.!?:]$")
 _WROTE = re.compile(
-    r"(?:wrote|a écrit|escribió|escreveu|ha scritto|geschreven|napisał\S*|(?:написал|пишет)\S*|写道"
+    r"(?:wrote|a écrit|escribió|escreveu|ha scritto|geschreven|napisał\S*"
+    r"|(?:написал|пишет)\S*|写道|@\S+>"
     r"|(?:schrieb|schreef|skrev) .{1,200}) ?[:：]$"
 )
 # The header of an earlier mail, as Outlook writes it.
-_FROM = re.compile(r"\*?(?:From|Von|De|Da|Van|Fra|Från|Od|От|发件人|差出人) ?[:：]")
-_FIELD = re.compile(r"\*?[^\W\d][\w -]{0,15}[:：]")
-_SUBJECT = re.compile(r"\*?(?:Subject|Betreff|Objet|Asunto|Oggetto|Onderwerp|Assunto|主题)")
+_FIELD = re.compile(
+    r"""\*?(?: (?P<sender> from|von|de|da|van|fra|från|od|от|发件人|差出人 )
+      | (?P<date> sent|date|gesendet|datum|envoyé|enviad[oa](?:\ e[lm])?|fecha|inviato|data
+          |verzonden|sendt|skickat|wysłano|отправлено|дата|发送时间|日期|送信日時 )
+      | (?P<subject> subject|betreff|objet|asunto|assunto|oggetto|onderwerp|emne|ämne|temat|тема
+          |主题|件名 )
+      | to|b?cc|reply-to|importance|attachments|an|à|a|para|aan|till?|do|кому|收件人|抄送|宛先
+    )\ ?[:：]""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _FEWEST_FIELDS = 3
 _RULE = re.compile(
     r"_{8,}+|-{8,}+|-{2,}+ ?(?:original|forwarded|ursprüngliche|weitergeleitete|mensaje|message)"
@@ -29,6 +37,8 @@ _SIGN_OFF = re.compile(
     r"|(?:bien )?cordialement|(?:un )?saludos?|atentamente|met vriendelijke groet(?:en)?)[,.!]?",
     re.IGNORECASE,
 )
+_FULL_NAME = re.compile(r"(?:[A-Z][\w.'’-]{0,30}+ ){1,3}[A-Z][\w'’-]{1,30}+(?:$|,| [|–-] )")
+_CONTACT = re.compile(r"\S@\S|www\.|://|\+\d\d?[ (]|\d{3}\)?[ .-]\d{3}[ .-]\d{4}|Tel\b|Phone\b")
 _SENT_FROM = re.compile(r"(?:Sent from (?:my|Outlook|Mail|Yahoo)|Get Outlook for) [^.,]{1,60}\.?")
 _DISCLAIMER = re.compile(
     r"intended (?:recipient|addressee)|intended (?:solely|only|exclusively) for"
@@ -45,7 +55,7 @@ _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b")
 # A signature's lines have fewer words in lower case than a sentence's do.
 _FEWEST_PLAIN_WORDS = 4
 # In lines.
-_LONGEST_HEADER, _LONGEST_SIGNATURE = 12, 50
+_LONGEST_HEADER, _LONGEST_CARD, _LONGEST_SIGNATURE = 12, 24, 50
 
 
 def new_lines(lines: list[Part], sender: str, is_forward: bool) -> list[Part]:
@@ -71,7 +81,7 @@ def _mails(lines: list[Part]) -> list[list[Part]]:
             if size := _header_size(ahead):
                 mails.append([])
                 header_end = passed + size
-                is_marked = is_marked or _is_quoted_below(ahead, size)
+                is_marked = is_marked or line.kind == "quoted" or _is_quoted_below(ahead, size)
         if passed >= header_end:  # Where a quotation is marked, answers may stand within or below.
             mails[0 if is_marked and line.kind != "quoted" else -1].append(line)
         passed += bool(line.text)
@@ -84,16 +94,23 @@ def _header_size(lines: list[Part]) -> int:
     if _RULE.fullmatch(texts[0]):
         below = _header_size(lines[1:]) if lines[1:] else 0
         return below and below + 1
-    if _FROM.match(texts[0]):
-        fields = list(takewhile(_FIELD.match, texts))
-        is_a_mail = any("@" in field or _SUBJECT.match(field) for field in fields)
-        return len(fields) if is_a_mail and len(fields) >= _FEWEST_FIELDS else 0
+    if fields := list(takewhile(bool, map(_FIELD.match, texts))):
+        return len(fields) * _is_a_header([field for field in fields if field])
     size = 2 if _WRAPPED_ATTRIBUTION.match(texts[0]) else 1
     text = " ".join(texts[:size])
     if not _ATTRIBUTION.match(text):
         return 0
     signs = (_WROTE.search(text), _TIME_OR_ADDRESS.search(text), _is_quoted_below(lines, size))
     return size if sum(map(bool, signs)) > 1 else 0
+
+
+def _is_a_header(fields: list[re.Match[str]]) -> bool:
+    """A journey is from a place on a date too, but has no subject, address or time."""
+    names = {field.lastgroup for field in fields}
+    is_of_a_mail = "subject" in names or any(
+        field.lastgroup and _TIME_OR_ADDRESS.search(field.string) for field in fields
+    )
+    return len(fields) >= _FEWEST_FIELDS and names >= {"sender", "date"} and is_of_a_mail
 
 
 def _is_quoted_below(lines: list[Part], size: int) -> bool:
@@ -123,7 +140,8 @@ def _without_signature(lines: list[Part], sender: str) -> list[Part]:
         if is_signature:
             is_signature = not _is_prose(text)
         elif has_begun and text:
-            is_signature = text == sender or _signs_off(lines[at : at + 4])
+            is_card = at + _LONGEST_CARD >= len(lines) and _is_a_card(lines[at:], kept[-3:])
+            is_signature = text == sender or is_card or _signs_off(lines[at : at + 4])
         if not (is_signature or _SENT_FROM.fullmatch(text)):
             kept.append(line)
             has_begun = has_begun or bool(text)
@@ -134,6 +152,14 @@ def _signs_off(lines: list[Part]) -> bool:
     closing, name, *_ = [*(line.text.strip() for line in lines if line.text), "Nobody"]
     is_a_name = name.split()[0][0].isupper() and not _is_prose(name) and name[-1] not in "?!"
     return is_a_name and bool(_SIGN_OFF.fullmatch(closing))
+
+
+def _is_a_card(lines: list[Part], above: list[Part]) -> bool:
+    """Whether a mail ends in a name and how to reach it, which no colon above announces."""
+    texts = [line.text.strip() for line in lines]
+    is_apart = not above[-1].text and not any(line.text.endswith(":") for line in above)
+    is_a_card = _FULL_NAME.match(texts[0]) and any(map(_CONTACT.search, texts))
+    return is_apart and bool(is_a_card) and not any(map(_is_prose, texts))
 
 
 def _is_prose(line: str) -> bool:

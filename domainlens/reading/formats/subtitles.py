@@ -31,15 +31,22 @@ def parts(data: bytes, source: Source) -> Iterator[Part]:
     lines = text.splitlines()
     if not any(map(_TIMES.match, lines)) and text.strip() and not text.startswith("WEBVTT"):
         raise InputError(f"{source.name} has no timed captions. If it is plain text, name it .txt.")
-    return spoken_parts(lines)
+    return _spoken_parts(lines)
 
 
-def is_timed(lines: list[str]) -> bool:
-    """Whether the lines of a document are cues, as in a transcript from Teams."""
-    return _LINES_A_CUE * sum(bool(_TIMES.match(line)) for line in lines) > len(lines)
+def with_cues_as_turns(paragraphs: list[Part]) -> list[Part]:
+    """A document may be cues below a title and a date, as a transcript from Teams is."""
+    cues = [at for at, part in enumerate(paragraphs) if _TIMES.match(part.text)]
+    if _LINES_A_CUE * len(cues) <= len(paragraphs):
+        return paragraphs
+    above = (
+        part if part.kind or part.text.endswith(".") else part._replace(kind="boilerplate")
+        for part in paragraphs[: cues[0]]
+    )
+    return [*above, *_spoken_parts([part.text for part in paragraphs])]
 
 
-def spoken_parts(text_lines: list[str]) -> Iterator[Part]:
+def _spoken_parts(text_lines: list[str]) -> Iterator[Part]:
     lines = _each_once(_with_names(list(filter(None, _cues(text_lines)))))
     labels = speaker_labels([line.said for line in lines])
     speaker = None

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from .mail import shown_parts
 from .ooxml import Package, children, is_on, value
 from .parts import Part, cell
-from .subtitles import is_timed, spoken_parts
+from .subtitles import with_cues_as_turns
 from .visible_text import visible_parts
 from .web_pages import page_markup
 from .word_numbering import Numbering
@@ -32,9 +32,7 @@ class WordDocument:
 
     def parts(self, root: Element) -> Iterator[Part]:
         """Its body, then the notes but for those whose marks are hidden."""
-        body = list(self._blocks(root))
-        lines = [part.text for part in body]
-        yield from spoken_parts(lines) if is_timed(lines) else body
+        yield from with_cues_as_turns(list(self._blocks(root)))
         for kind in _NOTES:
             hidden = {
                 one.get("id") for one in root.iter(f"{kind}Reference") if one not in self._seen
