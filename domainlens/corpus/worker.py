@@ -133,7 +133,7 @@ class ShardWorker(PipelineStep):
         # Offsets count in the text that was labelled, so that replaces any HTML.
         is_stripped = self.reading.strip_html and "text" in document
         texts = outcome.passages or ({"text": document["text"]} if is_stripped else {})
-        if isinstance(row, DocumentRow):
+        if isinstance(row, DocumentRow) and "file" in row:  # A mailbox's rows have none.
             row = row | {"file": self.plan.short_names[row["file"]]}
         cut = {find_column(row, names[key]): one for key, one in texts.items()}
         return row | {name: one for name, one in cut.items() if name} | outcome.fields

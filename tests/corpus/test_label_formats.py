@@ -49,3 +49,12 @@ def test_parquet_is_compressed_within(label, tmp_path):
     label(path, "--format", "parquet", "--compression", "zstd")
     [file] = label.output.glob("data/*.parquet")
     assert parquet.read_metadata(file).row_group(0).column(0).compression == "ZSTD"
+
+
+def test_a_mailbox_and_captions_are_labelled(label, tmp_path):
+    (tmp_path / "a.mbox").write_text(f"From a Tue Apr 1 09:00:00 2031\nTo: Bo\n\n{HEALTH}\n")
+    (tmp_path / "b.vtt").write_text(f"WEBVTT\n\n00:04.500 --> 00:08.000\n{HEALTH}\n")
+    label(tmp_path / "a.mbox", tmp_path / "b.vtt", "--format", "parquet", "--level", "sentence")
+    mail, captions = label.rows
+    assert (mail["to"], mail["text"], mail["domain_labels"]) == ("Bo", HEALTH, ["health"])
+    assert captions["domain_sentences"][0]["time"] == 4.5
