@@ -10,7 +10,7 @@ INIT = (ROOT / "domainlens/__init__.py").read_text(encoding="utf-8")
 
 DATASETS = "datasets>=4.6,<6"
 LABEL = ["datatrove>=0.10.1,<0.11", "orjson>=3.9,<4", "threadpoolctl>=3.1,<4"]
-DOCUMENTS = ["openpyxl>=3.1,<4", "pypdfium2>=5,<6", "trafilatura>=2,<3"]
+DOCUMENTS = ["pypdfium2>=5,<6", "python-calamine>=0.11,<1", "trafilatura>=2,<3"]
 EXTRAS = {
     "app": [*DOCUMENTS, "gradio>=6.34,<7"],
     "corpora": [DATASETS, "evaluate>=0.4.6,<0.5", "tqdm>=4.66.3", "wikitextparser>=3,<4"],
@@ -38,6 +38,7 @@ EXTRAS["dev"] = [
     "mkdocs>=1.6,<2",
     "mkdocstrings[python]>=1,<2",
     "mypy~=2.5.0",
+    "openpyxl>=3.1,<4",
     "playwright",
     "pytest",
     "rouge-score",

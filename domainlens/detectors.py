@@ -150,8 +150,6 @@ def _check_labels(
             f"There are no labels and no domains. Either name the domains, with --domains FILE "
             f"or domains=, or label some rows in a column {column!r}. {missing or ''}".strip()
         )
-    if missing and rows.rows.has("label"):  # The usual name on the Hub.
-        logger.warning("The column 'label' is not read. To learn from it: --labels-column label.")
     if joined := [name for name in counts if counts[name] == 1 and _is_list(name, counts)]:
         logger.warning(
             "The label %r is read as one. If it is several, name what is between them with "

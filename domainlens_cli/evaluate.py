@@ -47,7 +47,7 @@ def evaluate(
         defined = domains and read_domains(domains)
         detect = load_pipeline("domain-detection", model, domains=defined, **running)
         known = list(defined or detect.model.config.scored_domains)
-        labels = LabelReader(known, label_separator)
+        labels = LabelReader(known, label_separator, is_ordered=bool(defined))
         labelled = LabelledRows(data, labels, text_column, labels_column, encoding, split)
         labelled.check_known(known)
         report, tables = detection_report(detect, _with_progress(labelled)), _detection_tables

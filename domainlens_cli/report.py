@@ -42,7 +42,7 @@ def report(
     from domainlens.writing import SPREADSHEETS, check_output
 
     reading = options.reading(text_column, encoding, max_characters, whole_page, strip_html)
-    files = find_files(files)
+    files = find_files(files, reading)
     inputs = [*files, *(corrections or ()), *([domains] if domains else ())]
     check_output(output, REPORT_FORMATS, inputs)
     if review:

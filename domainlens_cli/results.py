@@ -41,7 +41,7 @@ class Job:
         forms = {"--json": as_json, "--html": html, "--output": output}
         if len(given := [flag for flag, value in forms.items() if value]) > 1:
             raise BadParameter(f"give {given[0]} or {given[1]}, not both.")
-        self.files, self.reading = find_files(inputs), reading
+        self.files, self.reading = find_files(inputs, reading), reading
         self.as_json, self.html, self.output = as_json, html, output
         if html:
             check_replaceable(html, self.files)

@@ -87,6 +87,8 @@ def _deliver_together(job: Job, pipeline: "DocumentPipeline") -> None:
     from domainlens.display.pages import together_page
     from domainlens.display.shown import Shown, showable
     from domainlens.reading.file_documents import full_text
+    from domainlens.writing import SPREADSHEETS
+    from domainlens.writing.result_rows import row_number
 
     documents = list(job.documents())
     result, sources = pipeline({"texts": [one.document for one in documents]}), []
@@ -100,7 +102,10 @@ def _deliver_together(job: Job, pipeline: "DocumentPipeline") -> None:
     if job.as_json:
         print_json(result)
     elif job.output:
-        job.write(result["sentences"])
+        rows = result["sentences"]
+        if job.suffix in SPREADSHEETS:
+            rows = [one | row_number(documents[one["document"]]) for one in rows]
+        job.write(rows)
     elif job.html:
         write_page(job.html, together_page(sources))
     else:

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -14,7 +13,8 @@ from typing import Any
 import domainlens
 
 from ..errors import InputError
-from ..labels.corrections import AGREES, ANSWER, GUESS, NONE, TEXT
+from ..labels.cells import LabelReader
+from ..labels.corrections import ANSWER, GUESS, NONE, TEXT, answered_labels
 from ..processing.domains import as_domains, label_key
 from ..reading.columns import Row
 from ..reading.file_documents import FileDocument, read_documents
@@ -40,13 +40,13 @@ class Workspace:
     Attributes:
         files: Each upload's bytes, by its name, to be read again if the text column changes.
         answers: The review's rows that are filled in, by their sentence.
-        named: The `label_key` of every category that there has been.
+        named: Every category that there has been, by its `label_key`.
     """
 
     files: dict[str, bytes] = field(default_factory=dict)
     texts: Sequence[Text] = ()
     answers: dict[str, Row] = field(default_factory=dict)
-    named: set[str] = field(default_factory=set)
+    named: dict[str, str] = field(default_factory=dict)
     latest: Report | None = None
 
     @property
@@ -85,12 +85,18 @@ class Workspace:
         corrections = self._corrections(table, domains or {}) if is_same else None
         self.latest = domainlens.report(texts, domains, corrections=corrections, **options)
         self.texts, self.answers = texts, self.answers if is_same else {}
-        self.named.update(map(label_key, domains or ()))
+        self.named |= {label_key(name): name for name in domains or ()}
 
     def _corrections(self, table: Table, domains: Iterable[str]) -> list[Row] | None:
         """Answers that name a category since removed are set aside, in case it comes back."""
-        removed = self.named - set(map(label_key, domains))
-        kept = {text: row for text, row in self.answers.items() if not removed & _named_in(row)}
+        present = {label_key(name): name for name in domains}
+        removed = {name for key, name in self.named.items() if key not in present}
+        read = LabelReader((self.named | present).values())
+        kept = {
+            text: row
+            for text, row in self.answers.items()
+            if removed.isdisjoint(answered_labels(row, read) or ())
+        }
         if aside := len(self.answers) - len(kept):
             logger.warning("Corrections set aside, since their category is gone: %d.", aside)
         # The table's rows come first, so that a message about one gives its number there.
@@ -126,11 +132,6 @@ class Workspace:
             else:
                 self.report.save(file)
             return file.read_bytes()
-
-
-def _named_in(row: Row) -> set[str]:
-    answer = row[GUESS] if label_key(str(row[ANSWER])) == AGREES else str(row[ANSWER])
-    return set(map(label_key, re.split("[;,]", answer)))
 
 
 def _domains(categories: str) -> dict[str, str] | None:

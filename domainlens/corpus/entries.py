@@ -34,7 +34,8 @@ def read_entries(source: Source) -> Iterator[Entry]:
         records = read_records(source, [source.reading.text_column, "sentences"])
         for number, record in enumerate(records, start=1):
             if record.size is None and record.unit != "line":  # Its values stand for its text.
-                record = Record("row", number, _as_json(record), partial(record.row, source.name))
+                parse = partial(record.row, source.name)
+                record = Record("row", number, _as_json(record), parse, shown=record.position)
             position = max(source.position, read)
             yield Entry(record, record.size or len(record.raw), position - read)
             read = position

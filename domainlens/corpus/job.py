@@ -3,6 +3,7 @@
 import math
 import os
 import time
+from contextlib import suppress
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
@@ -14,6 +15,7 @@ from ..checkpoints import bundled_names
 from ..errors import InputError
 from ..reading.file_documents import notice_markup
 from ..reading.files import Reading, Source
+from ..reading.tables import is_table
 from .entries import read_entries
 from .executors import Executor
 from .ledger import Counts, Ledger, Settings
@@ -50,7 +52,7 @@ def label_corpus(
 ) -> JobCounts:
     """Finish the job in `output`, and give the counts of all of it, earlier runs included."""
     ledger = Ledger(store_at(str(output)))
-    plan = Plan(input_files(inputs, ledger.store))
+    plan = Plan(input_files(inputs, reading, ledger.store))
     _check_readable(plan.files, reading, labeler)
     shared_pipeline.cache_clear()  # The fingerprint must be that of the model that is run.
     with one_thread():
@@ -85,14 +87,21 @@ def _check_readable(files: list[InputFile], reading: Reading, labeler: DomainLab
     first_problem = None
     for source, record in islice(records, _ENTRIES_TO_TRY):
         try:
-            notice_markup(usable_row(record, source, labeler)[1], source)
-            return
+            usable_row(record, source, labeler)
         except InputError as error:
-            first_problem = (
-                first_problem or f"{source.name}, {record.unit} {record.number}: {error}"
-            )
+            first_problem = first_problem or f"{source.name}, {record.position}: {error}"
+        else:
+            _notice_any_markup(Source(source.name, reading, is_quiet=True), labeler)
+            return
     others = ", nor has any other input" if files[1:] else ""
     raise InputError(first_problem or f"{files[0].path} has no rows{others}.")
+
+
+def _notice_any_markup(source: Source, labeler: DomainLabeler) -> None:
+    for entry in islice(read_entries(source), _ENTRIES_TO_TRY if is_table(source.name) else 0):
+        with suppress(InputError):
+            if notice_markup(usable_row(entry.record, source, labeler)[1], source):
+                return
 
 
 def _settings(

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import InputError
-from ..reading.folders import JOB_FILE
+from ..reading.folder_data import JOB_FILE
 from .stores import Store
 
 logger = logging.getLogger(__name__)

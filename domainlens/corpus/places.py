@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from ..errors import InputError
-from ..reading.addresses import is_url, is_web, locate, reaching
+from ..reading.addresses import Details, is_url, is_web, locate, reaching
+from ..reading.files import Reading
 from ..reading.folders import find_details
 from .hub_store import HubStore
 from .ledger import DATA
@@ -28,11 +29,11 @@ def _as_path(name: str) -> str:
         return locate(name)[1] if name.startswith(("file://", "local://")) else name
 
 
-def input_files(inputs: list[str], output: Store) -> list[InputFile]:
+def input_files(inputs: list[str], reading: Reading, output: Store) -> list[InputFile]:
     """Each file once, in the order of their paths. Nothing under `output` is an input."""
-    files = {}
+    files: dict[str, Details | None] = {}
     for given in inputs:
-        for name, stored in find_details(_as_path(given), tables_first=True).items():
+        for name, stored in find_details(_as_path(given), reading).items():
             if stored is not None:
                 files[name] = stored
             elif (path := Path(name)).is_file():

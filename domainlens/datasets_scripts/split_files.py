@@ -12,9 +12,9 @@ from ..errors import InputError
 from ..processing.document import as_document
 from ..processing.sentences import plain
 from ..reading.columns import Row, as_text, find_column
-from ..reading.files import check_exists
+from ..reading.files import Reading, Source, check_exists
 from ..reading.folders import files_under
-from ..reading.tables import is_table, read_table
+from ..reading.tables import is_table, placed_rows
 
 Input = str | os.PathLike[str]
 Item = TypeVar("Item")
@@ -58,8 +58,8 @@ def progress(items: Iterable[Item], name: object, unit: str) -> Iterator[Item]:
 
 def records(path: Path, column: str, encoding: str | None) -> Iterator[tuple[str, Row]]:
     """A table's rows, each with its place."""
-    rows = progress(read_table(path, [column], encoding), path.name, "records")
-    return ((f"{path}, record {number}", row) for number, row in enumerate(rows, start=1))
+    source = Source(str(path), Reading(column, encoding))
+    return progress(placed_rows(source, [column]), path.name, "records")
 
 
 def text_fields(row: Row, names: Sequence[str], where: str) -> list[str]:

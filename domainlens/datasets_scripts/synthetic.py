@@ -84,8 +84,8 @@ class Synthetic(CorpusBuilder):
             for split in open_splits(data):
                 rows = Rows(data, self.columns, [("lead",), ("labels",)], split, self.encoding)
                 name = (named_split(PurePath(data).name) or "test") if is_table(data) else split
-                for number, row in enumerate(progress(rows, name, "articles"), start=1):
-                    lead = as_text(row.get("lead"), f"{data}, {name} row {number}")
+                for place, row in progress(rows.placed(), name, "articles"):
+                    lead = as_text(row.get("lead"), place)
                     sentences, labels = split_sentences(lead), self.read_labels(row.get("labels"))
                     if sentences and labels:
                         pools[name][tuple(sorted(labels))] |= dict.fromkeys(sentences)

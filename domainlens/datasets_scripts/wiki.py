@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from ..errors import InputError
-from ..labels.domains_file import read_domains
+from ..labels.domains_file import read_entries
 from ..reading.columns import Row
 from .builder import TEXT, TEXTS, CorpusBuilder, split_for, stable_hash
 from .mediawiki.categories import check_tables, read_graph
@@ -57,7 +57,7 @@ class Wiki(CorpusBuilder):
         self.dump = ", ".join(self.parts)
         self.domains_origin = self.dump
         if isinstance(domains, str | os.PathLike):
-            self.domains_origin, domains = os.fspath(domains), read_domains(domains)
+            self.domains_origin, domains = os.fspath(domains), read_entries(domains)
         self.domains = domains
         name = ", ".join(os.path.basename(one.partition("?")[0]) for one in self.parts)  # noqa: PTH119
         super().__init__(self.dump, dump=name, depth=depth, cap=cap, seed=seed, sql=bool(self.sql))

@@ -6,21 +6,23 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import cast
 
 from ..errors import InputError
 from ..processing.document import as_document, members_of
-from ..processing.domains import label_key
 from ..processing.words import terms
-from ..reading.columns import Row, as_text, find_column
+from ..reading.columns import Row, as_text, cell_in, find_column
 from ..reading.files import Reading, Source, check_exists
-from ..reading.tables import is_table, read_records
-from .cells import LabelReader
+from ..reading.tables import is_table, placed_rows
+from .cells import LabelReader, loose_key
 
 logger = logging.getLogger(__name__)
 
 TEXT, GUESS, ANSWER, KEY = "text", "guess", "correct", "key"
 NONE, AGREES = "-", "ok"
+
+# A file, or its rows.
+Sheet = str | os.PathLike[str] | Iterable[Row]
 
 
 def sentence_key(sentence: str) -> str:
@@ -83,32 +85,39 @@ def _sentences(row: Row, language: str | None) -> list[str]:
     return as_document(row, language=language).sentences
 
 
-def read_corrections(sheets: Any, domains: Collection[str]) -> Corrections:
+def read_corrections(
+    sheets: Corrections | Sheet | Iterable[Sheet], domains: Collection[str]
+) -> Corrections:
     """What is filled in, of a sheet's file, its rows as dicts, or files of which the last wins."""
     if isinstance(sheets, Corrections):
         return sheets
     if isinstance(sheets, str | os.PathLike):
         sheets = [sheets]
     items = list(members_of(sheets))
-    are_files = all(isinstance(item, str | os.PathLike) for item in items)
+    files = [item for item in items if isinstance(item, str | os.PathLike)]
     corrections = Corrections()
-    for sheet in items if are_files else [items]:
+    for sheet in files if len(files) == len(items) else [cast(list[Row], items)]:
         corrections |= _in_sheet(sheet, domains)
     if not corrections:
         logger.warning("Nothing is filled in under %r, so there are no corrections.", ANSWER)
     return corrections
 
 
-def _in_sheet(sheet: Any, domains: Collection[str]) -> dict[str, Correction]:
+def answered_labels(row: Row, read: LabelReader) -> list[str] | None:
+    """What a row's answer stands for: its guess, where it agrees with that."""
+    answer = cell_in(row, ANSWER)
+    if loose_key(str(answer)) == AGREES and not read.names_a_known(AGREES):
+        answer = cell_in(row, GUESS)
+    labels = read(answer)
+    if not set(labels or ()) <= set(read.known):  # People put commas between names too.
+        labels = read(str(answer).replace(",", read.separator))
+    return labels
+
+
+def _in_sheet(sheet: Sheet, domains: Collection[str]) -> dict[str, Correction]:
     read, found = LabelReader(domains), dict[str, Correction]()
-    can_agree = AGREES not in map(label_key, domains)
     for place, row in filled_rows(sheet):
-        answer = _cell(row, ANSWER)
-        if can_agree and label_key(str(answer)) == AGREES:
-            answer = _cell(row, GUESS)
-        labels = read(answer)
-        if not set(labels or ()) <= set(domains):  # People put commas between names too.
-            labels = read(str(answer).replace(",", read.separator))
+        labels = answered_labels(row, read)
         if labels is None:
             raise InputError(f"{place} has no label. Write a domain, or {NONE!r} for none.")
         if unknown := [name for name in labels if name not in domains]:
@@ -116,36 +125,32 @@ def _in_sheet(sheet: Any, domains: Collection[str]) -> dict[str, Correction]:
                 f"{place}: {unknown[0]!r} is not a domain. Add it to the domains, write "
                 f"{NONE!r} for none, or choose from: {', '.join(islice(domains, 30))}."
             )
-        key = as_text(_cell(row, KEY), place).strip()
-        key = key or sentence_key(as_text(_cell(row, TEXT), place))
+        key = as_text(cell_in(row, KEY), place).strip()
+        key = key or sentence_key(as_text(cell_in(row, TEXT), place))
         earlier = found.setdefault(key, Correction(labels, place))
         if set(earlier.labels) != set(labels):
             raise InputError(f"{place} gives the sentence of {earlier.place} other labels.")
     return found
 
 
-def filled_rows(sheet: Any) -> Iterator[tuple[str, Row]]:
+def filled_rows(sheet: Sheet) -> Iterator[tuple[str, Row]]:
     """Each row that has an answer, after its place."""
-    for place, row in _placed_rows(sheet):
+    for place, row in _sheet_rows(sheet):
         if not isinstance(row, Mapping) or not find_column(row, ANSWER):
             raise InputError(
                 f"{place} has no column {ANSWER!r}. Make a review sheet with report --review."
             )
-        answer = _cell(row, ANSWER)
+        answer = cell_in(row, ANSWER)
         if isinstance(answer, list) or as_text(answer, place).strip():
             yield place, dict(row)
 
 
-def _placed_rows(sheet: Any) -> Iterator[tuple[str, Any]]:
+def _sheet_rows(sheet: Sheet) -> Iterator[tuple[str, Row]]:
     if not isinstance(sheet, str | os.PathLike):
         yield from ((f"The corrections, row {at}", row) for at, row in enumerate(sheet, start=1))
         return
     check_exists(name := os.fspath(sheet))
     if not is_table(name):
         raise InputError(f"{name} is not a table. Save the review sheet as .xlsx or .csv.")
-    for record in read_records(Source(name, Reading(TEXT)), [TEXT, ANSWER]):
-        yield f"{name}, {record.unit} {record.number}", record.row(name)
-
-
-def _cell(row: Mapping[str, Any], column: str) -> Any:
-    return row.get(find_column(row, column) or column)
+    # People hide the rows that they have done, and the columns that they do not need.
+    yield from placed_rows(Source(name, Reading(TEXT), reads_hidden=True), [TEXT, ANSWER])

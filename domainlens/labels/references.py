@@ -6,19 +6,20 @@ import warnings
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
-from typing import Any, Self
+from typing import Self
 
 from ..errors import DomainLensWarning, InputError
 from ..processing.document import as_document, is_single_document
 from ..processing.sentences import plain
 from ..processing.words import has_words
-from ..reading.columns import Row, as_text
-from ..reading.training_data import Rows
+from ..reading.columns import Row, as_text, repeat_name
+from ..reading.training_data import Data, Rows
 from .cells import LabelReader
+from .label_column import HUB_LABELS, LABELS, LabelColumn
 
 logger = logging.getLogger(__name__)
 
-_LABEL_FIELDS = ("labels", "sentence_labels")
+_LABEL_FIELDS = (LABELS, "sentence_labels", HUB_LABELS)
 
 
 class ReferenceRows:
@@ -40,9 +41,9 @@ class ReferenceRows:
     def __iter__(self) -> Iterator[Row]:
         skipped: Counter[str] = Counter()
         number = 0
-        for number, row in enumerate(self.rows, start=1):
-            document = self._document(row, f"{self.rows.name}, row {number}")
-            answer = self._answer(row, f"{self.rows.name}, row {number}")
+        for where, row in self.rows.placed():
+            number += 1
+            document, answer = self._document(row, where), self._answer(row, where)
             if document and answer:
                 yield document | answer
             else:
@@ -79,7 +80,7 @@ class LabelledRows(ReferenceRows):
 
     def __init__(
         self,
-        data: Any,
+        data: Data,
         labels: LabelReader,
         text_column: str = "text",
         labels_column: str = "labels",
@@ -88,10 +89,25 @@ class LabelledRows(ReferenceRows):
         needs_labels: bool = True,
     ) -> None:
         columns = {name: name for name in ("sentences", "sentence_labels")}
-        columns |= {"text": text_column, "labels": labels_column}
+        columns |= {"text": text_column, LABELS: labels_column}
+        columns[HUB_LABELS] = HUB_LABELS if labels_column == LABELS else labels_column
         required = [("text", "sentences"), *([_LABEL_FIELDS] if needs_labels else [])]
         super().__init__(Rows(data, columns, required, split, encoding))
-        self.labels, self.needs_labels = labels, needs_labels
+        self.labels, self.needs_labels = LabelColumn(self.rows, labels, needs_labels), needs_labels
+
+    def __iter__(self) -> Iterator[Row]:
+        is_first, kinds = self.skipped is None, set[frozenset[str]]()
+        for row in super().__iter__():
+            if row[LABELS] and len(kinds) < 2:
+                kinds.add(frozenset(row[LABELS]))
+            yield row
+        if kinds == {frozenset("01")}:
+            raise InputError(
+                f"{self.rows.name} has two flags for labels, each 0 or 1. Name their two "
+                "domains, in order, with --domains FILE or domains=."
+            )
+        if is_first and self.rows.has(repeat_name(LABELS, 1)) and self.missing_labels():
+            logger.warning("No labels are read. %s", self.missing_labels())
 
     def missing_labels(self) -> InputError | None:
         """Once the rows have been read, the error for their having no column of labels."""
@@ -111,13 +127,17 @@ class LabelledRows(ReferenceRows):
             warnings.warn(message, DomainLensWarning, stacklevel=2)
 
     def _answer(self, row: Row, where: str) -> Row | None:
-        cells: Any = row.get("sentence_labels")
-        by_sentence = [] if is_single_document(cells) else [self.labels(one) for one in cells]
-        sentences: Any = row.get("sentences")
+        cells, sentences = row.get("sentence_labels", ""), row.get("sentences", "")
+        try:
+            labels = self.labels(row)
+            by_sentence = [] if is_single_document(cells) else list(map(self.labels.read, cells))
+        except InputError as error:
+            if str(error).startswith(self.rows.name):  # It is of a row that was read ahead.
+                raise
+            raise InputError(f"{where}: {error}") from error
         if by_sentence and (is_single_document(sentences) or len(by_sentence) != len(sentences)):
             raise InputError(f"{where} must have one of 'sentences' for each of 'sentence_labels'.")
         by_sentence = [] if all(one is None for one in by_sentence) else by_sentence
-        labels = self.labels(row.get("labels"))
         if not labels and any(by_sentence):  # An empty list is then only a table's filler.
             labels = None
         if labels is None and not by_sentence and self.needs_labels:
@@ -143,7 +163,7 @@ class SummaryRows(ReferenceRows):
 
     def __init__(
         self,
-        data: Any,
+        data: Data,
         text_column: str = "text",
         summary_column: str = "summary",
         source_column: str = "source",
@@ -162,8 +182,8 @@ class SummaryRows(ReferenceRows):
         return {"summary": summary, "source": source} if has_words(summary) else None
 
 
-def summary_lines(cell: Any, where: str) -> str:
+def summary_lines(cell: object, where: str) -> str:
     """A summary, or a list of its parts, with a sentence a line, as ROUGE-Lsum needs it."""
-    lines: Iterable[Any] = [cell] if is_single_document(cell) else cell
+    lines = cell if isinstance(cell, Iterable) and not is_single_document(cell) else [cell]
     text = plain("\n".join(as_text(line, where) for line in lines))
     return "\n".join(one for line in text.split("\n") for one in as_document(line).sentences)

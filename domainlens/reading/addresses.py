@@ -9,6 +9,7 @@ from errno import EIO
 from itertools import takewhile
 from typing import IO, Any
 
+from fsspec import AbstractFileSystem
 from fsspec.core import url_to_fs
 
 from ..errors import InputError, MissingExtraError
@@ -18,6 +19,9 @@ _CHAIN = re.compile(r"(.*?://.*?)(::\w+://.*)?", re.DOTALL)
 _BLOCK = 8 * 2**20
 # Parquet reads all of its columns side by side, each from its own place in the file.
 _SCATTERED_READS = {"cache_type": "blockcache", "cache_options": {"maxblocks": 16}}
+
+# What a store says of a file or folder: its `type`, `size` and more.
+Details = dict[str, Any]
 
 
 class AddressError(OSError):
@@ -52,7 +56,7 @@ def reaching(address: str, verb: str = "read") -> Iterator[None]:
         raise AddressError(f"{address} could not be {verb}: {error}") from error
 
 
-def locate(address: str) -> tuple[Any, str]:
+def locate(address: str) -> tuple[AbstractFileSystem, str]:
     """The filesystem of an address, and the path in it."""
     try:
         return url_to_fs(address)
@@ -62,15 +66,15 @@ def locate(address: str) -> tuple[Any, str]:
         raise InputError(f"{address} is no address that fsspec knows. {error}.") from error
 
 
-def details(address: str) -> dict[str, Any]:
-    """What the store says of a file or folder now: `type`, `size` and more."""
+def details(address: str) -> Details:
+    """As they are now, and not as they were when last asked for."""
     with reaching(address):
         filesystem, path = locate(address)
         filesystem.invalidate_cache(path)
         return filesystem.info(path)
 
 
-def files_at(address: str) -> dict[str, dict[str, Any]]:
+def files_at(address: str) -> dict[str, Details]:
     """The address and details of a file, or of each in a folder or glob that is not hidden."""
     own, archive = _parts(address)
     steps = own.rstrip("/").split("/")
@@ -103,7 +107,7 @@ def files_at(address: str) -> dict[str, dict[str, Any]]:
 
 def open_address(address: str, seekable: bool) -> IO[bytes]:
     """A web server is read straight through, since it need not answer requests for ranges."""
-    options: dict[str, Any] = {"block_size": 0 if is_web(address) else _BLOCK}
+    options: dict[str, object] = {"block_size": 0 if is_web(address) else _BLOCK}
     if seekable and not is_web(address):
         options |= _SCATTERED_READS
     with reaching(address):
@@ -114,7 +118,7 @@ def open_address(address: str, seekable: bool) -> IO[bytes]:
 class _Remote(io.RawIOBase):
     """Raises `AddressError` beneath a parser, to tell a lost connection from a damaged file."""
 
-    def __init__(self, address: str, filesystem: Any, file: Any) -> None:
+    def __init__(self, address: str, filesystem: AbstractFileSystem, file: IO[bytes]) -> None:
         self.address, self.file, self.position = address, file, 0
         self._filesystem = filesystem  # An archive closes once nothing refers to it.
 
@@ -145,5 +149,5 @@ class _Remote(io.RawIOBase):
 
 
 def _parts(address: str) -> tuple[str, str]:
-    chain: Any = _CHAIN.fullmatch(address)
-    return chain[1], chain[2] or ""
+    chain = _CHAIN.fullmatch(address)
+    return (chain[1], chain[2] or "") if chain else (address, "")

@@ -5,21 +5,23 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from html import unescape
 
 from ..errors import InputError
 from ..processing.document import MAX_CHARACTERS, check_size
-from .columns import Row, as_text, find_column, missing_column
+from .columns import Row, as_text, cell_in, find_column, missing_column
 from .files import Reading, Source
 from .folders import find_files
 from .formats.parts import DocumentRow, joined
 from .formats.visible_text import visible_parts
 from .formats.web_pages import page_parts
+from .records import Position
 from .tables import is_table, read_records
 
 logger = logging.getLogger(__name__)
 
 _TAG = re.compile(r"</(?:p|div|span|a|b|i|li|td|strong|em|h\d|body|html)>|<br ?/?>", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:#\d+|#[xX][\da-fA-F]+|[a-zA-Z]\w+);")
 _PAGE = re.compile(r"<(?:html|body)\b", re.IGNORECASE)
 
 
@@ -30,15 +32,18 @@ class FileDocument:
         place: The `file` and, from a table, the `row`, counted from 0, and any `id`.
         document: What a pipeline takes.
         row: All of the table's columns.
+        position: Where a person finds the row in its file.
     """
 
-    place: dict[str, Any]
-    document: dict[str, Any]
+    place: Row
+    document: Row
     row: Row
+    position: Position | None = None
 
     @property
     def title(self) -> str:
-        details = [f"{key} {self.place[key]}" for key in ("row", "id") if key in self.place]
+        details = [str(self.position)] if self.position else []
+        details += [f"id {self.place['id']}"] if "id" in self.place else []
         return ", ".join([self.place["file"], *details])
 
 
@@ -47,7 +52,7 @@ def read_document(
     encoding: str | None = None,
     max_characters: int = MAX_CHARACTERS,
     whole_page: bool = False,
-) -> dict[str, Any]:
+) -> Row:
     """Read a text, HTML, PDF, Word, e-mail or captions file.
 
     Args:
@@ -67,22 +72,28 @@ def read_document(
 
 def read_documents(inputs: Iterable[str], reading: Reading | None = None) -> Iterator[FileDocument]:
     """The documents of files, folders, globs and URLs. A table has one in each row."""
-    for file in find_files(inputs):
-        yield from _documents_in(Source(file, reading or Reading()))
+    reading = reading or Reading()
+    for file in find_files(inputs, reading):
+        yield from _documents_in(Source(file, reading))
 
 
 def _documents_in(source: Source) -> Iterator[FileDocument]:
     file, reading, number, noticed = source.name, source.reading, None, False
+    blank, first_blank = 0, None
     for number, record in enumerate(read_records(source, [reading.text_column, "sentences"])):
-        row, place, where = record.row(file), dict[str, Any](file=file), f"{file}, row {number}"
-        if is_table(file):
-            place["row"] = number
+        row, position = record.row(file), record.position if is_table(file) else None
+        place: Row = {"file": file, "row": number} if position else {"file": file}
+        where = f"{file}, {position}" if position else file
         if id_column := find_column(row, "id"):
             place["id"] = row[id_column]
         document = row_document(row, source, where)
-        check_size(len(full_text(document)), reading.max_characters, where)
+        check_size(len(text := full_text(document)), reading.max_characters, where)
+        if position and not text.strip():  # It may be a skipped question, or a line of totals.
+            blank, first_blank = blank + 1, first_blank or position
         noticed = noticed or notice_markup(document, source)
-        yield FileDocument(place, document, row)
+        yield FileDocument(place, document, row, position)
+    if blank:
+        logger.warning("%s: rows with no text: %d, such as %s.", file, blank, first_blank)
     if number is None:
         logger.warning("%s has no rows.", file)
 
@@ -90,7 +101,7 @@ def _documents_in(source: Source) -> Iterator[FileDocument]:
 def row_document(row: Row, source: Source, where: str, text_first: bool = False) -> Row:
     """The document in a row. Where it has both a text and `sentences`, `text_first` decides."""
     text_column = source.reading.text_column
-    sentences, outlet = (row.get(find_column(row, name) or "") for name in ("sentences", "source"))
+    sentences, outlet = cell_in(row, "sentences"), cell_in(row, "source")
     column = find_column(row, text_column)
     if isinstance(sentences, list) and text_column == "text":
         is_split = sentences and all(isinstance(one, str) for one in sentences)
@@ -109,13 +120,15 @@ def row_document(row: Row, source: Source, where: str, text_first: bool = False)
 
 def notice_markup(document: Row, source: Source) -> bool:
     """Whether a table's text holds HTML that was read as words, in which case the user is told."""
-    if has_tags := "marks" not in document and bool(_TAG.search(document.get("text", ""))):
+    text = "" if "marks" in document else document.get("text", "")
+    has_entities = any(unescape(one) != one for one in _ENTITY.findall(text))
+    if has_markup := has_entities or bool(_TAG.search(text)):
         logger.warning(
             "The cells of %s hold HTML. Read them as such with --strip-html.", source.name
         )
-    return has_tags
+    return has_markup
 
 
-def full_text(document: dict[str, Any]) -> str:
+def full_text(document: Row) -> str:
     """The string that a result's offsets count in."""
     return document["text"] if "text" in document else "\n".join(document["sentences"])

@@ -2,13 +2,14 @@
 
 import io
 import logging
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import chardet
 from fsspec.compression import compr
@@ -21,7 +22,9 @@ logger = logging.getLogger(__name__)
 
 STDIN = "-"
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz", ".zst": "zstd"}
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252", "gb18030")
+# chardet rules an encoding out for one bad byte, so it is shown no more of a file than it needs.
+_TELLING_OPENING = re.compile(rb"(?:[\0-\x7f]*+[\x80-\xff]){64}")
+_FEW_DAMAGED, _DAMAGED_SHARE = 3, 0.01
 _SAMPLE = 4 * 2**20
 _ESCAPE_LENGTH, _OTHER_FIELDS = 12, 4 * 2**20
 
@@ -49,11 +52,18 @@ class Reading:
 
 @dataclass
 class Source:
-    """A path, a URL, or `-` for standard input, while it is being read."""
+    """A path, a URL, or `-` for standard input, while it is being read.
+
+    Attributes:
+        is_quiet: It is only being looked into, so the user is told nothing.
+        reads_hidden: A sheet's hidden rows and columns are read too.
+    """
 
     name: str
     reading: Reading = field(default_factory=Reading)
-    _stored: Any = None
+    is_quiet: bool = False
+    reads_hidden: bool = False
+    _stored: IO[bytes] | None = None
 
     @contextmanager
     def open(self, seekable: bool = False) -> Iterator[IO[bytes]]:
@@ -77,8 +87,7 @@ class Source:
     @property
     def position(self) -> int:
         """How many of the file's bytes have been read: all, if it is read in one go."""
-        is_open = self._stored is not None and not self._stored.closed
-        return self._stored.tell() if is_open else self._size
+        return self._size if self._stored is None or self._stored.closed else self._stored.tell()
 
     @cached_property
     def _size(self) -> int:
@@ -103,25 +112,43 @@ class Source:
             start = stream.read(_SAMPLE)
         encoding = self.encoding(start)
         if encoding != self.reading.encoding and not encoding.startswith("utf"):
-            logger.warning("%s is read as %s. If it is not, give --encoding.", self.name, encoding)
+            self.notify(f"{self.name} is read as {encoding}. If it is not, give --encoding.")
         with self.open() as stream:
             text = io.TextIOWrapper(stream, encoding, "surrogateescape", newline="")
             yield from iter(lambda: text.readline(self.reading.longest_record + 1), "")
 
-    def decode(self, data: bytes, is_declared: bool = False) -> str:
-        try:
-            return data.decode(self.encoding(data, is_declared)).removeprefix("\ufeff")
-        except UnicodeError as error:
-            message = f"{self.name} is binary, or is text that needs --encoding: {error}."
-            raise InputError(message) from error
+    def decode(self, data: bytes) -> str:
+        """A damaged byte costs one character. Many of them mean that this is not the encoding."""
+        encoding = self.encoding(data)
+        text = data.decode(encoding, "replace").removeprefix("\ufeff")
+        if "\ufffd" in text and (damaged := len(text) - len(_intact(data, encoding))):
+            if damaged > max(_FEW_DAMAGED, _DAMAGED_SHARE * len(text)):
+                raise InputError(
+                    f"{self.name} is binary, or is text that needs --encoding: "
+                    f"{damaged:,} characters are not {encoding}."
+                )
+            self.notify(f"{self.name}: characters that are not {encoding}, and lost: {damaged}.")
+        return text
 
-    def encoding(self, data: bytes, is_declared: bool = False) -> str:
-        """`is_declared` is for markup that names its own encoding, which may be any."""
+    def encoding(self, data: bytes) -> str:
         if self.reading.encoding:
             return self.reading.encoding
-        how: Any = {"prefer_superset": True} if is_declared else {"include_encodings": _ENCODINGS}
-        found = chardet.detect(data, max_bytes=len(data) + 1, compat_names=False, **how)
+        opening = _TELLING_OPENING.match(data)
+        found = chardet.detect(
+            data,
+            encoding_era=chardet.EncodingEra.MODERN_WEB,
+            max_bytes=opening.end() if opening else len(data) + 1,
+            compat_names=False,
+        )
         return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
+
+    def notify(self, message: str) -> None:
+        if not self.is_quiet:
+            logger.warning("%s", message)
+
+
+def _intact(data: bytes, encoding: str) -> str:
+    return data.decode(encoding, "ignore").removeprefix("\ufeff")
 
 
 def read_text(path: str | Path, encoding: str | None = None) -> str:

@@ -2,34 +2,31 @@
 
 import glob
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
 
+from ..configuration.configuration_base import REMOTE_MODULE
 from ..errors import InputError
-from .addresses import files_at, is_url, locate, reaching
-from .files import STDIN, check_exists, file_type
+from .addresses import Details, files_at, is_url, locate, reaching
+from .files import STDIN, Reading, check_exists, file_type
+from .folder_data import JOB_FILE, data_among, tell_left_out
 from .formats import DOCUMENTS, TABLES
 
 logger = logging.getLogger(__name__)
 
-# What marks a folder as the output of `domainlens label`, which repeats its input.
-JOB_FILE = Path(".state", "job.json")
+# What marks a folder as the output of a job: of `domainlens label`, or of training.
+_OUTPUT_MARKS = (JOB_FILE, f"{REMOTE_MODULE}.py")
 
 
-def find_files(inputs: Iterable[str], tables_first: bool = False) -> list[str]:
-    """Each file that is named, and those of a known format in each folder or glob, by name.
-
-    Args:
-        tables_first: Leave out the documents that lie among tables, as a corpus's README does.
-    """
-    return [file for given in inputs for file in find_details(given, tables_first)]
+def find_files(inputs: Iterable[str], reading: Reading) -> list[str]:
+    """Each file that is named, and the data in each folder or glob, by name."""
+    return [file for given in inputs for file in find_details(given, reading)]
 
 
-def find_details(given: str, tables_first: bool = False) -> dict[str, Any]:
+def find_details(given: str, reading: Reading) -> Mapping[str, Details | None]:
     """The files of one input, each with what its store says of it, or `None` for a local one."""
-    found: dict[str, Any]
+    found: Mapping[str, Details | None]
     if is_url(given):
         found = _outside_jobs(files_at(given), given)
     elif given == STDIN or (Path(given).exists() and not Path(given).is_dir()):
@@ -38,19 +35,16 @@ def find_details(given: str, tables_first: bool = False) -> dict[str, Any]:
         found = dict.fromkeys(map(str, files_under(given)))
     if given in found:
         return found
-    has_tables = any(file_type(file) in TABLES for file in found)
-    known = TABLES if has_tables and tables_first else {*TABLES, *DOCUMENTS}
-    if not (wanted := {file: one for file, one in found.items() if file_type(file) in known}):
+    known = {*TABLES, *DOCUMENTS}
+    if not (readable := [file for file in found if file_type(file) in known]):
         raise InputError(
             f"{given} has no table or document. They end in {', '.join(sorted(known))}."
         )
-    if others := [file for file in found if file not in wanted]:
-        kinds = "tables" if known is TABLES else "of a known format"
-        logger.warning("Files left out as not %s: %d, such as %s.", kinds, len(others), others[0])
-    return wanted
+    tell_left_out([file for file in found if file_type(file) not in known], "of no known format")
+    return {file: found[file] for file in data_among(readable, reading)}
 
 
-def _outside_jobs(files: dict[str, Any], given: str) -> dict[str, Any]:
+def _outside_jobs(files: dict[str, Details], given: str) -> dict[str, Details]:
     """A request for every folder would be slow, so only those that look like a job's are tried."""
     places = (file.rsplit("/", 2) for file in files)
     for folder in sorted({f"{one[0]}/" for one in places if one[1] in ("data", "rejects")}):
@@ -74,7 +68,7 @@ def files_under(given: str | Path) -> list[Path]:
     # A job's output is an input only where the user's own words lead into it.
     named = Path(*takewhile(lambda part: not glob.has_magic(part), Path(given).parts))
     folders = {folder for path in paths for folder in path.parents} - {named, *named.parents}
-    outputs = {folder for folder in folders if (folder / JOB_FILE).exists()}
+    outputs = {one for one in folders if any((one / mark).exists() for mark in _OUTPUT_MARKS)}
     for output in sorted(outputs):
         logger.warning("Left out %s, the output of a job.", output)
     paths = {path for path in paths if outputs.isdisjoint(path.parents)}

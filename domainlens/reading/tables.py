@@ -41,7 +41,14 @@ def read_table(
 ) -> Iterator[Row]:
     """A file's rows, with their values untouched. A refusal is raised."""
     source = Source(str(path), Reading(columns[0], encoding, max_characters))
-    return (record.row(path) for record in read_records(source, columns))
+    return (row for _, row in placed_rows(source, columns))
+
+
+def placed_rows(source: Source, columns: Sequence[str]) -> Iterator[tuple[str, Row]]:
+    """Each row after its place, as a message names it. A refusal is raised."""
+    for record in read_records(source, columns):
+        place = source.name if record.unit == "document" else f"{source.name}, {record.position}"
+        yield place, record.row(source.name)
 
 
 def _document_row(source: Source, text_column: str) -> Row:

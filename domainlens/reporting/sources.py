@@ -1,21 +1,21 @@
 """The texts of a report: from files, or from rows in memory."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import cast
 
 from ..errors import InputError
 from ..reading.columns import Row, find_column
 from ..reading.file_documents import FileDocument, read_documents, row_document
 from ..reading.files import Reading, Source
-from ..reading.training_data import open_splits
+from ..reading.training_data import Data, open_splits
 
 _IN_MEMORY = "The data"
 
 
-def read_sources(documents: Any, reading: Reading) -> list[FileDocument]:
+def read_sources(documents: Data, reading: Reading) -> list[FileDocument]:
     """A string is a path, a folder or a glob. In a list, a string is a text and a `Path` a file."""
     if isinstance(documents, str | os.PathLike):
         return list(read_documents([os.fspath(documents)], reading))
@@ -23,7 +23,7 @@ def read_sources(documents: Any, reading: Reading) -> list[FileDocument]:
         documents = [documents]
     sources: list[FileDocument] = []
     for parts in open_splits(documents).values():
-        for item in parts[0]:
+        for item in cast(Iterable[object], parts[0]):
             if isinstance(item, os.PathLike):
                 sources += read_documents([os.fspath(item)], reading)
             else:
@@ -31,7 +31,7 @@ def read_sources(documents: Any, reading: Reading) -> list[FileDocument]:
     return sources
 
 
-def _source(item: Any, number: int, reading: Reading) -> FileDocument:
+def _source(item: object, number: int, reading: Reading) -> FileDocument:
     if isinstance(item, FileDocument):
         return item
     row = dict(item) if isinstance(item, Mapping) else {reading.text_column: item}
@@ -43,7 +43,7 @@ def _source(item: Any, number: int, reading: Reading) -> FileDocument:
     return FileDocument(place, document, row)
 
 
-def source_id(source: FileDocument) -> Any:
+def source_id(source: FileDocument) -> str | int:
     """The row's own id, or else its file and row."""
     place = source.place
     if isinstance(own := place.get("id"), str | int) and own != "":
@@ -52,7 +52,7 @@ def source_id(source: FileDocument) -> Any:
         return str(own)
     if "file" not in place:
         return place["row"]
-    return f"{place['file']}, row {place['row']}" if "row" in place else place["file"]
+    return f"{place['file']}, {source.position}" if source.position else place["file"]
 
 
 def columns_for_groups(sources: list[FileDocument]) -> Iterator[Row]:

@@ -48,13 +48,14 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
 
 def _first_correction(file: Path) -> str | None:
     try:
-        for record in read_records(Source(str(file), Reading(ANSWER)), [ANSWER]):
+        source = Source(str(file), Reading(ANSWER), is_quiet=True, reads_hidden=True)
+        for record in read_records(source, [ANSWER]):
             with suppress(InputError):  # A damaged row says nothing of the others.
                 if not _is_of_a_sheet(row := record.parse()):
                     break
                 answer = row[find_column(row, ANSWER) or ANSWER]
                 if answer is not None and str(answer).strip():
-                    return f"{file}, {record.unit} {record.number}"
+                    return f"{file}, {record.position}"
     except InputError:  # It is no table that corrections could be read from.
         pass
     except MissingExtraError:

@@ -37,13 +37,20 @@ def own_rows(sources: Sequence[FileDocument]) -> Iterator[Row]:
         yield {"file": source.place.get("file")} | source.row if lacks_file else source.row
 
 
+def row_number(source: FileDocument) -> Row:
+    """For a spreadsheet, the number by which a person finds a table's row in its own file."""
+    if source.position is None:
+        return {}
+    _, number, sheet = source.position
+    return {"row": number} if sheet is None else {"sheet": sheet, "row": number}
+
+
 def _sentence_rows(
     own: Row, source: FileDocument, sentences: list[Row], text_column: str
 ) -> Iterator[Row]:
     whole = {find_column(own, name) for name in (text_column, "sentences")}
     own = {name: value for name, value in own.items() if name not in whole}
-    if "row" in source.place:
-        own = beside(own, {"row": source.place["row"]})
+    own = beside(own, row_number(source))
     for sentence in sentences or [{"text": ""}]:  # A text with no words keeps a row.
         found: Row = {name: sentence[name] for name in ("labels", "scores") if name in sentence}
         place = {k: one for k, one in sentence.items() if k not in (*found, "salience", "words")}

@@ -89,7 +89,7 @@ def test_summarize_together_tells_where_each_sentence_came_from(command):
     assert [found[key] for key in ("document", "file", "row", "id")] == [2, "docs.jsonl", 1, "b"]
     assert command(*arguments, "--query", "lawsuit", "--html", "page.html").status == 0
     page = Path("page.html").read_text(encoding="utf-8")
-    assert re.search("docs.jsonl, row 1, id b.*&lt;i&gt;.*<mark>.*The judge", page, re.DOTALL)
+    assert re.search("docs.jsonl, line 2, id b.*&lt;i&gt;.*<mark>.*The judge", page, re.DOTALL)
 
 
 def test_a_warning_is_one_line_on_standard_error(command):

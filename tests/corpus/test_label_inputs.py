@@ -106,3 +106,15 @@ def test_json_lines_named_json_may_open_with_a_bad_line(label, tmp_path):
     (path := tmp_path / "a.json").write_bytes(b'{"text": "cut\n{"text": "Caf\xe9 sued."}\n')
     assert label(path)["rejected"] == 1
     assert original_fields(label.rows) == [{"text": "Café sued."}]
+
+
+def test_markup_is_noticed_below_the_first_row(label, tmp_path):
+    label(write_table(tmp_path / "a.jsonl", [{"text": LAW}, {"text": "It&#39;s late."}]))
+    assert "--strip-html" in label.stderr
+
+
+def test_the_documents_beside_a_table_are_labelled(label, tmp_path):
+    write_table(tmp_path / "in" / "a.jsonl", [{"text": LAW}])
+    (tmp_path / "in" / "b.txt").write_text(HEALTH)
+    label(tmp_path / "in")
+    assert [row["text"] for row in label.rows] == [LAW, HEALTH]

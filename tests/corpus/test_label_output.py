@@ -119,11 +119,11 @@ def test_folders_and_globs_give_each_file_once(label, tmp_path):
     write_table(tmp_path / "a.jsonl", rows[:2])
     write_table(tmp_path / "deep" / "b.csv", rows[2:4])
     write_table(tmp_path / "deep" / "c.parquet", rows[4:])
-    (tmp_path / "notes.txt").write_text("Not a table.")
+    (tmp_path / "README.md").write_text("Not a table.")
     for _ in range(2):  # The second time, the output is among the folder's files.
         label(tmp_path, tmp_path / "**" / "*.csv")
         assert original_fields(label.rows) == rows
-        assert "notes.txt" in label.stderr
+        assert "README.md" in label.stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

@@ -38,9 +38,9 @@ def test_bad_csv_rows_do_not_stop_the_run(label, tmp_path):
     path = tmp_path / "a.csv"
     path.write_text('id,text\n1,"two\nlines"\n2,too,many\n3,"stray"quote\n4,fine\n5,"open\n6,in\n')
     label(path)
-    assert ids(label.rows) == ["1", "4"]
+    assert ids(label.rows) == ["1", "4", "6"]
     places = [(reject["line"], reject["record"]) for reject in label.rejects]
-    assert places == [(4, "2,too,many"), (5, '3,"stray"quote'), (7, '5,"open\n6,in')]
+    assert places == [(4, "2,too,many"), (5, '3,"stray"quote'), (7, '5,"open')]
 
 
 def test_a_bad_item_costs_a_json_array_only_itself(label, tmp_path):
@@ -51,15 +51,13 @@ def test_a_bad_item_costs_a_json_array_only_itself(label, tmp_path):
     assert (ids(label.rows), reject["row"], reject["record"]) == (ids([first, last]), 2, "null")
 
 
-def test_a_bad_row_costs_a_workbook_only_itself(label, tmp_path):
+def test_a_note_beside_a_workbooks_table_is_kept(label, tmp_path):
     book = Workbook()
     for row in [["id", "text"], [1, HEALTH], [2, HEALTH, "a note"], [3, HEALTH]]:
         book.active.append(row)
     book.save(tmp_path / "a.xlsx")
     label(tmp_path / "a.xlsx")
-    [reject] = label.rejects
-    assert (ids(label.rows), json.loads(reject["record"])) == ([1, 3], [2, HEALTH, "a note"])
-    assert "sheet 'Sheet', row 3: The row has 3 cells" in reject["reason"]
+    assert [(row["id"], row[""]) for row in label.rows] == [(1, None), (2, "a note"), (3, None)]
 
 
 @pytest.mark.parametrize("piece", ["word, ", 'a ""word"",\n'])

@@ -53,9 +53,9 @@ def test_multisum_rows_reach_the_trainer(tmp_path):
     ("line", "message"),
     [
         ('{"url": "http://cnn.com/b", "te', "a.jsonl, line 2: The line is not valid JSON"),
-        ('{"url": "http://cnn.com/b", "text": "A."}', "a.jsonl, record 2 has no 'summary'"),
-        (json.dumps(record("none")), "a.jsonl, record 2 has the url 'none'"),
-        (json.dumps(record("http://cnn.com/b", text=[])), "a.jsonl, record 2 has a value of type"),
+        ('{"url": "http://cnn.com/b", "text": "A."}', "a.jsonl, line 2 has no 'summary'"),
+        (json.dumps(record("none")), "a.jsonl, line 2 has the url 'none'"),
+        (json.dumps(record("http://cnn.com/b", text=[])), "a.jsonl, line 2 has a value of type"),
     ],
 )
 def test_a_malformed_record(tmp_path, capsys, line, message):

@@ -66,11 +66,6 @@ def test_bare_texts_are_rows(tmp_path):
     assert train_detector([*bare, None], tmp_path / "b", domains=NAMES).findings == expected
 
 
-def test_labels_under_their_other_usual_name_are_not_dropped_silently(tmp_path, caplog):
-    train_detector([row | {"label": "sea"} for row in texts()], tmp_path, domains=NAMES)
-    assert "--labels-column label" in caplog.text
-
-
 @pytest.mark.parametrize(
     ("options", "message"),
     [

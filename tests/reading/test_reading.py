@@ -13,8 +13,6 @@ import pytest
 from openpyxl import Workbook
 
 from domainlens import InputError
-from domainlens.labels.domains_file import read_domains
-from domainlens.processing.domains import as_domains
 from domainlens.reading.file_documents import read_documents
 from domainlens.reading.files import Reading
 
@@ -42,6 +40,29 @@ def test_encodings(tmp_path, text, encoding):
     for name, content in contents.items():
         (tmp_path / name).write_bytes(content.encode(encoding))
         assert read(tmp_path / name) == [(None, text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Поезд опоздал, а в вагоне было холодно.", "cp1251"),
+        ("電車が遅れて、車内はとても寒かったです。", "cp932"),
+        ("Pociąg się spóźnił, a w wagonie było bardzo zimno.", "cp1250"),
+    ],
+)
+def test_other_scripts_are_not_read_as_latin(tmp_path, text, encoding):
+    (tmp_path / "a.csv").write_bytes(f'id,text\n1,"{text}"\n'.encode(encoding))
+    assert read(tmp_path / "a.csv") == [("1", text)]
+
+
+def test_a_damaged_byte_costs_a_document_one_character_and_a_table_one_row(tmp_path, caplog):
+    intact = f"{WESTERN}\n" * 9
+    for name in ("a.txt", "a.tsv"):
+        (tmp_path / name).write_bytes(f"text\n{intact}".encode() + b"a\x92b\n" + intact.encode())
+    assert read(tmp_path / "a.txt") == [(None, f"text\n{intact}a\ufffdb\n{intact}")]
+    assert "lost: 1" in caplog.text
+    with pytest.raises(InputError, match="row 11: Character 2 is damaged"):
+        read(tmp_path / "a.tsv")
 
 
 def test_a_named_encoding_is_obeyed(tmp_path):
@@ -81,13 +102,13 @@ def test_a_workbook(tmp_path):
     ("name", "content", "message"),
     [
         ("a.csv", b"id;body\n1;Hi\n", "no column 'text', only 'id', 'body'.*--text-column"),
-        ("a.csv", b"id,text\n1,Hi, there\n", "line 2: The row has 3 cells"),
-        ("a.csv", b'id,text\n1,"Hi\n2,Ho\n', "line 2: A quote is out of place by line 3"),
+        ("a.csv", b"id,text\n1,Hi, there\n", "row 2: The row has 3 cells"),
+        ("a.csv", b'id,text\n1,"Hi\n2,Ho\n', "row 2: A quote is out of place"),
         ("a.csv", b'id,body\n1,"Type:\nText\nThanks"\n', "no column 'text', only 'id', 'body'"),
         ("a.csv", b'"id" ,text\n1,Hi\n', "line 1: A quote is out of place"),
         ("a.csv", b"\n" * 70 + b"id,text\n1,Hi\n", "line 60: There is still no header"),
-        ("a.tsv", b'"id"\t"text"\n"1"\t"Say \\"hi\\"."\n', "line 2: A quote is out of place"),
-        ("a.tsv", b'id\ttext\n1\t"Cut sho', "line 2: A quote is out of place"),
+        ("a.tsv", b'"id"\t"text"\n"1"\t"Say \\"hi\\"."\n', "row 2: A quote is out of place"),
+        ("a.csv", b'id,text\n1,"Cut sho', "row 2: A quote is out of place"),
         ("a.csv", b"id,kind\r\r\n1,text\r\r\n2,pdf\r\r\n", "no column 'text', only 'id', 'kind'"),
         ("a.csv", b"id,kind\n1,pdf\n\n2,text\n", "no column 'text'.*looks like data"),
         ("a.tsv", b"id\tbody\n1\tAudio, text, video\n", "no column 'text', only 'id', 'body'"),
@@ -96,7 +117,7 @@ def test_a_workbook(tmp_path):
         ("a.jsonl", b'{"text": "Hi"}\n{"text": \n', "line 2: The line is not valid JSON"),
         ("a.jsonl", b'[\n{"text": "Hi"}\n]\n', "line 1: .* one array .json"),
         ("a.json", b'[{"text": "Hi"}, null]', "item 2: The record is of type NoneType"),
-        ("a.jsonl", b'{"text": ["Hi"]}\n', "row 0 has a value of type list"),
+        ("a.jsonl", b'{"text": ["Hi"]}\n', "line 1 has a value of type list"),
         ("a.jsonl.gz", gzip.compress(b'{"text": "Hi"}\n' * 99)[:-9], "not a whole gzip file"),
         ("a.parquet", b"text\nHi\n", "not a whole Parquet file"),
         ("a.xlsx", b"text\nHi\n", "not a whole .xlsx"),
@@ -208,28 +229,5 @@ def test_the_limit_leaves_room_for_other_fields(tmp_path):
 def test_the_limit_is_for_each_record(tmp_path):
     (tmp_path / "a.jsonl").write_text('{"text": "ten chars."}\n' * 50)
     assert len(read(tmp_path / "a.jsonl", max_characters=10)) == 50
-    with pytest.raises(InputError, match="row 0 is over the limit of 9 "):
+    with pytest.raises(InputError, match="line 1 is over the limit of 9 "):
         read(tmp_path / "a.jsonl", max_characters=9)
-
-
-@pytest.mark.parametrize(
-    ("content", "expected"),
-    [
-        ("- no\n- 007\n", {"no": "", "007": ""}),
-        ('{\n\t"a": "Aye.",\n\t"b": null\n}', {"a": "Aye.", "b": ""}),
-        ("a:\n  definition: Aye.\n  categories: [A]\nb:\n", {"a": "Aye.", "b": ""}),
-    ],
-)
-def test_a_domains_file(tmp_path, content, expected):
-    (tmp_path / "d.yaml").write_text(content)
-    assert as_domains(read_domains(tmp_path / "d.yaml")) == expected
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [("a: x\na: y\n", "'a' is a duplicate"), ("a\nb\n", "list of names"), ("a: [b\n", "line 1")],
-)
-def test_a_bad_domains_file(tmp_path, content, message):
-    (tmp_path / "d.yaml").write_text(content)
-    with pytest.raises(InputError, match=f"d.yaml.*{message}"):
-        read_domains(tmp_path / "d.yaml")

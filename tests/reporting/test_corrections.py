@@ -62,7 +62,7 @@ def test_a_report_keeps_corrections_and_carries_them_to_the_next_sheet(cafe, rep
 @pytest.mark.parametrize(("encoding", "delimiter"), [("cp1252", ";"), ("utf-16", "\t")])
 def test_a_sheet_is_read_as_spreadsheets_save_it(cafe, tmp_path, encoding, delimiter):
     rows = cafe.review(4)
-    for row, answer in zip(rows, ["OK", "\u2013", " ", "food; price"], strict=True):
+    for row, answer in zip(rows, ["OK.", "\u2013", " ", "food; price"], strict=True):
         row |= {"text": "#NAME?", "correct": answer}
     with (tmp_path / "sheet.csv").open("w", encoding=encoding, newline="") as file:
         table = [map(str.title, rows[0]), *(row.values() for row in reversed(rows))]
@@ -94,7 +94,7 @@ def test_an_unknown_label_is_named_with_its_row(cafe, report, command):
 def test_a_sheet_from_other_data_is_refused(report, command):
     Path("sheet.csv").write_text(f'text,correct\n{LAW},\n"{HEALTH}",food\n')
     error = command(*TRAIN, "--corrections", "sheet.csv").error
-    assert "sheet.csv, line 3: this sentence is not in the data" in error
+    assert "sheet.csv, row 3: this sentence is not in the data" in error
     assert "has no column 'correct'" in command(*TRAIN, "--corrections", "cafe.csv").error
 
 

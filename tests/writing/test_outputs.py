@@ -98,7 +98,7 @@ def test_a_workbook_keeps_values_that_excel_would_spoil(tmp_path, caplog):
 def test_a_failure_leaves_the_old_output(command, table, monkeypatch):
     Path("out.xlsx").write_text("old")
     monkeypatch.setattr(workbooks, "_MOST_ROWS", 2)
-    assert "Excel holds 2" in command("detect", table, "--output", "out.xlsx").error
+    assert "Excel holds 2" in command("detect", table, "--output", "out.xlsx").err
     assert Path("out.xlsx").read_text() == "old"
     assert sorted(path.name for path in Path().iterdir()) == [table, "out.xlsx"]
 

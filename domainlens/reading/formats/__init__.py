@@ -27,7 +27,7 @@ TABLES: dict[str, Callable[[Source, Sequence[str]], Iterator[Record]]] = {
     ".json": json_tables.records,
     ".csv": delimited.records,
     ".tsv": delimited.records,
-    ".xlsx": workbooks.records,
+    **dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"], workbooks.records),
     ".parquet": parquet.records,
     ".mbox": mailboxes.records,
 }

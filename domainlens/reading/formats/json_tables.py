@@ -1,14 +1,13 @@
-"""JSON Lines, and a JSON array."""
+"""JSON Lines, and a JSON array, which may lie inside an object."""
 
 import json
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import islice
-from typing import Any
 
 from ...errors import InputError
 from ...processing.document import MAX_CHARACTERS
-from ..columns import Row
+from ..columns import Row, find_column
 from ..files import Source
 from ..records import Record, line_record
 
@@ -41,18 +40,51 @@ def records(source: Source, columns: Sequence[str]) -> Iterator[Record]:
     except (ValueError, RecursionError) as error:
         hint = " Name a file of several JSON values .jsonl." if "Extra data" in str(error) else ""
         raise InputError(f"{source.name} is not valid JSON: {error}.{hint}") from error
+    if isinstance(content, dict):
+        content = _rows_in(content, source, columns)
     for number, item in enumerate(content if isinstance(content, list) else [content], start=1):
         yield Record("item", number, item, partial(_as_row, item))
 
 
+def _rows_in(content: Row, source: Source, columns: Sequence[str]) -> list[object]:
+    """A service's export has its rows under a key, beside counts, links and other lists."""
+
+    def is_wanted(item: object) -> bool:
+        return isinstance(item, dict) and any(find_column(item, name) for name in columns)
+
+    lists = dict(_lists_of_objects(content))
+    wanted = [key for key, items in lists.items() if any(map(is_wanted, items))]
+    if is_wanted(content) and (not wanted or "sentences" in wanted):
+        return [content]
+    if is_wanted(content):
+        source.notify(
+            f"{source.name} has a {columns[0]!r} of its own, so it is read as one row. "
+            f"To read the rows under {wanted[0]!r}, delete that."
+        )
+        return [content]
+    if wanted[1:]:
+        raise InputError(
+            f"{source.name} has rows under both {wanted[0]!r} and {wanted[1]!r}. Keep one list."
+        )
+    return lists[wanted[0]] if wanted else max(lists.values(), key=len, default=[content])
+
+
+def _lists_of_objects(content: Row, path: str = "") -> Iterator[tuple[str, list[object]]]:
+    for key, value in content.items():
+        if isinstance(value, dict):
+            yield from _lists_of_objects(value, f"{path}{key}.")
+        elif isinstance(value, list) and any(isinstance(item, dict) for item in value):
+            yield path + key, value
+
+
 def _has_an_object_a_line(source: Source) -> bool:
     """An array has that too, but it opens with a bracket; and an object's lines are indented."""
-    lines = (line.lstrip("\ufeff").rstrip() for line in islice(source.lines(), _OPENING_LINES))
-    for line in lines:
+    lines = filter(None, (line.lstrip("\ufeff").rstrip() for line in source.lines()))
+    for at, line in enumerate(islice(lines, _OPENING_LINES)):
         if line.lstrip().startswith("[") or line == "{":
             return False
         if line.startswith("{") and line.endswith("}"):
-            return True
+            return at > 0 or next(lines, None) is not None
     return False
 
 
@@ -70,7 +102,7 @@ def _line_row(line: str) -> Row:
     return _as_row(value)
 
 
-def _as_row(value: Any) -> Row:
+def _as_row(value: object) -> Row:
     if not isinstance(value, dict):
         kind = type(value).__name__
         raise InputError(f"The record is of type {kind}, not an object with fields.")

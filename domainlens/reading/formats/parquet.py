@@ -1,27 +1,32 @@
 """Parquet, going on past a damaged row group."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache, partial
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ...errors import InputError
 from ..columns import Row
 from ..files import Source
-from ..headers import check_distinct
 from ..records import Record, refusal
+
+if TYPE_CHECKING:
+    from pyarrow import RecordBatch, Scalar
+    from pyarrow.parquet import ParquetFile
 
 _BATCH = 64
 
 
 @contextmanager
-def opened(source: Source) -> Iterator[Any]:
+def opened(source: Source) -> Iterator["ParquetFile"]:
     from pyarrow import parquet
 
     with source.open(seekable=True) as stream:
         # Without these two, a whole row group is read at once, and it may be the whole file.
         file = parquet.ParquetFile(stream, pre_buffer=False, buffer_size=1 << 20)
-        check_distinct(file.schema_arrow.names, source.name)
+        if repeated := [name for name, n in Counter(file.schema_arrow.names).items() if n > 1]:
+            raise InputError(f"{source.name} has two columns called {repeated[0]!r}. Rename one.")
         yield file
 
 
@@ -44,14 +49,14 @@ def records(source: Source, columns: Sequence[str]) -> Iterator[Record]:
                 number = last
 
 
-def _rows(batch: Any) -> list[Row] | None:
+def _rows(batch: "RecordBatch") -> list[Row] | None:
     """All at once, which is quick, unless some values need care."""
     with suppress(ValueError, OverflowError):
         return None if any("[ns" in str(one.type) for one in batch.schema) else batch.to_pylist()
     return None
 
 
-def _row(batch: Any, rows: Callable[[], list[Row] | None], at: int) -> Row:
+def _row(batch: "RecordBatch", rows: Callable[[], list[Row] | None], at: int) -> Row:
     if whole := rows():
         return whole[at]
     try:
@@ -60,7 +65,7 @@ def _row(batch: Any, rows: Callable[[], list[Row] | None], at: int) -> Row:
         raise InputError(f"The row has a value that cannot be read: {error}") from error
 
 
-def _value(scalar: Any) -> Any:
+def _value(scalar: "Scalar") -> object:
     """Python's times have no nanoseconds, so a value that has some stays Arrow's."""
     import pyarrow
 
