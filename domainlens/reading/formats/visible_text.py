@@ -13,6 +13,7 @@ from .stylesheets import Stylesheet
 _CODE_SIGN = re.compile(r"[={}]|\w\(")
 _UNSEEN = {"title", "script", "style", "template", "noscript", "svg", "iframe", "select", "rt"}
 _UNSEEN |= {"datalist", "noembed", "noframes", "rp", "xml"}
+_CONTAINERS = {"article", "aside", "div", "figure", "footer", "header", "main", "nav", "section"}
 _INLINE = re.compile(
     "a|abbr|b|bd[io]|big|cite|code|data|del|dfn|em|font|i|img|ins|kbd|label|mark|nobr|q|ruby|s|samp"
     "|small|span|strike|strong|su[bp]|time|tt|u|var|wbr"
@@ -27,7 +28,7 @@ _KINDS: dict[str, Kind] = {
 
 
 class Block(NamedTuple):
-    """`path` is equal for parts that stand within the same kinds of element."""
+    """`path` is equal for parts in like containers, counted from the nearest with a class."""
 
     part: Part
     path: int
@@ -73,8 +74,10 @@ class _Text:
             kind = "quoted"
         elif kind not in ("boilerplate", "quoted"):
             kind = _KINDS.get(tag, kind)
-        first_class = attributes.get("class", "").strip().partition(" ")[0].rstrip("0123456789")
-        self.open.append(_Element(is_shown, kind, hash((path, tag, first_class))))
+        if tag in _CONTAINERS:
+            name = attributes.get("class", "").strip().partition(" ")[0].rstrip("0123456789")
+            path = hash((name or path, tag))
+        self.open.append(_Element(is_shown, kind, path))
 
     def end(self, tag: str) -> None:
         if self.open[-1].is_shown:

@@ -39,7 +39,7 @@ _FURNITURE = """//body//*[
 ][not(.//main or .//h1)]"""
 _SHORTEST_ARTICLE = 250
 # As a share of what trafilatura found. Less than this is what it left out on purpose.
-_MOST_MISSED = 0.3
+_MOST_MISSED = 0.1
 _FULL_STOP = re.compile(r"\w[.!?](?!\w)|[。！？।]")
 
 
@@ -84,12 +84,11 @@ def _tree(markup: str, source: Source) -> html.HtmlElement | None:
 def _with_sister_blocks(article: list[Part], blocks: list[Block]) -> list[Part]:
     """Site builders set an article in several like blocks, of which trafilatura keeps one."""
     found = {part.text for part in article}
-    paths = {path for part, path in blocks if part.text in found}
-    prose_paths = {path for part, path in blocks if part.text in found and _is_prose(part)}
-    missed = (part for part, path in blocks if path in prose_paths and part.text not in found)
+    paths = {path for part, path in blocks if part.text in found and _is_prose(part)}
+    missed = (part for part, path in blocks if path in paths and part.text not in found)
     if _length(filter(_is_prose, missed)) < _MOST_MISSED * _length(article):
         return article
-    return [part for part, path in blocks if path in paths] or article
+    return [part for part, path in blocks if path in paths or part.text in found] or article
 
 
 def _without_furniture(page: html.HtmlElement) -> list[Part]:
