@@ -79,9 +79,9 @@ def read_documents(inputs: Iterable[str], reading: Reading | None = None) -> Ite
 
 def _documents_in(source: Source) -> Iterator[FileDocument]:
     file, reading, number, noticed = source.name, source.reading, None, False
-    blank, first_blank = 0, None
+    has_rows, blank, first_blank = is_table(file), 0, None
     for number, record in enumerate(read_records(source, [reading.text_column, "sentences"])):
-        row, position = record.row(file), record.position if is_table(file) else None
+        row, position = record.row(file), record.position if has_rows else None
         place: Row = {"file": file, "row": number} if position else {"file": file}
         where = f"{file}, {position}" if position else file
         if id_column := find_column(row, "id"):

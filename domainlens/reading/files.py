@@ -24,6 +24,8 @@ STDIN = "-"
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "xz", ".zst": "zstd"}
 # chardet rules an encoding out for one bad byte, so it is shown no more of a file than it needs.
 _TELLING_OPENING = re.compile(rb"(?:[\0-\x7f]*+[\x80-\xff]){64}")
+# Of the Mac's own encodings, only Roman is still common: its Excel has saved CSV in it.
+_RARE_ENCODINGS = ("mac-cyrillic", "mac-greek", "mac-iceland", "mac-latin2", "mac-turkish")
 _FEW_DAMAGED, _DAMAGED_SHARE = 3, 0.01
 _SAMPLE = 4 * 2**20
 _ESCAPE_LENGTH, _OTHER_FIELDS = 12, 4 * 2**20
@@ -111,8 +113,6 @@ class Source:
         with suppress(InputError), self.open() as stream:  # Reading on will tell of any damage.
             start = stream.read(_SAMPLE)
         encoding = self.encoding(start)
-        if encoding != self.reading.encoding and not encoding.startswith("utf"):
-            self.notify(f"{self.name} is read as {encoding}. If it is not, give --encoding.")
         with self.open() as stream:
             text = io.TextIOWrapper(stream, encoding, "surrogateescape", newline="")
             yield from iter(lambda: text.readline(self.reading.longest_record + 1), "")
@@ -136,11 +136,15 @@ class Source:
         opening = _TELLING_OPENING.match(data)
         found = chardet.detect(
             data,
-            encoding_era=chardet.EncodingEra.MODERN_WEB,
+            encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC,
+            exclude_encodings=_RARE_ENCODINGS,
             max_bytes=opening.end() if opening else len(data) + 1,
             compat_names=False,
         )
-        return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
+        encoding = "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
+        if not encoding.startswith("utf"):
+            self.notify(f"{self.name} is read as {encoding}. If it is not, give --encoding.")
+        return encoding
 
     def notify(self, message: str) -> None:
         if not self.is_quiet:

@@ -8,6 +8,8 @@ Texts = Sequence[str]
 # Qualtrics fills these in for every response, and names them in English in any survey.
 _STAMPS = {"startdate", "enddate", "recordeddate", "responseid"}
 _IMPORT_ID = re.compile(r"""\{["']ImportId["']""")
+# SurveyMonkey's long numbers, which Excel saves with an exponent.
+_RESPONDENT = re.compile(r"\d{9,}|\d[.,]\d+E\+\d+")
 
 
 def header_rows(rows: Sequence[Texts], at: int) -> range:
@@ -24,7 +26,7 @@ def _further_rows(names: Texts, below: Sequence[Texts]) -> int:
     for count, cells in enumerate(below, start=1):
         if any(map(_IMPORT_ID.match, cells)):
             return count
-    return any(_are_questions(names, row) or _are_choices(names, row) for row in below[:1])
+    return bool(below) and (_are_questions(names, below[0]) or _are_choices(names, *below))
 
 
 def _are_questions(names: Texts, cells: Texts) -> bool:
@@ -36,12 +38,14 @@ def _are_questions(names: Texts, cells: Texts) -> bool:
     return is_worded or not _STAMPS.isdisjoint(map(_key, stamps))
 
 
-def _are_choices(names: Texts, cells: Texts) -> bool:
+def _are_choices(names: Texts, cells: Texts, answers: Texts = ()) -> bool:
     """SurveyMonkey's second row, which has no respondent, and gives each question's choices."""
-    pairs = list(zip(names, cells, strict=False))
-    has_no_respondent = any(_key(name) == "respondentid" and not cell for name, cell in pairs)
-    has_choices = any(cell == "Response" or (cell and not name) for name, cell in pairs)
-    return "Open-Ended Response" in cells or (has_no_respondent and has_choices)
+    if "Open-Ended Response" in cells:
+        return True
+    if not (names and cells) or _key(names[0]) != "respondentid" or cells[0]:
+        return False
+    has_choices = any(cell and not name for name, cell in zip(names, cells, strict=False))
+    return has_choices or any(map(_RESPONDENT.fullmatch, answers[:1]))
 
 
 def _key(name: str) -> str:

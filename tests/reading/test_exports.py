@@ -68,6 +68,14 @@ def texts(path, column="text"):
         (MONKEY, "Anything else?"),
         (MONKEY, "Other (please specify)"),
         ([row[:4] for row in MONKEY], "Other (please specify)"),
+        (
+            [
+                ["respondent_id", "Pourquoi ?"],
+                ["", "Réponse ouverte"],
+                *(["1.18E+11", one] for one in ANSWERS),
+            ],
+            "Pourquoi ?",
+        ),
         (MONKEY[:1] + MONKEY[2:], "Anything else?"),
     ],
 )
@@ -145,6 +153,12 @@ def test_a_space_after_each_delimiter(tmp_path, header):
 def test_a_line_of_totals_is_pointed_out(tmp_path, caplog):
     assert texts(save(tmp_path / "a.csv", [["id", "text"], [1, "Hi"], ["Total", ""]])) == ["Hi", ""]
     assert "no text: 1, such as row 3" in caplog.text
+
+
+def test_a_quote_over_lines_of_one_column_is_pointed_out(tmp_path, caplog):
+    (tmp_path / "a.tsv").write_text('text\nFair\n"Good\nA 7"\n')
+    assert texts(tmp_path / "a.tsv") == ["Fair", "Good\nA 7"]
+    assert "row 3: quotes enclose several lines" in caplog.text
 
 
 def test_a_row_has_its_spreadsheets_number(command, tmp_path):

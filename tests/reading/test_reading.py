@@ -48,6 +48,7 @@ def test_encodings(tmp_path, text, encoding):
         ("Поезд опоздал, а в вагоне было холодно.", "cp1251"),
         ("電車が遅れて、車内はとても寒かったです。", "cp932"),
         ("Pociąg się spóźnił, a w wagonie było bardzo zimno.", "cp1250"),
+        ("Le train était en retard, et il faisait très froid à l’intérieur.", "mac_roman"),
     ],
 )
 def test_other_scripts_are_not_read_as_latin(tmp_path, text, encoding):

@@ -31,10 +31,6 @@ def choose_roots(domains: Iterable[str] | None, site: Site, where: str) -> dict[
     for name in shipped if domains is None else as_domains(domains):
         entry = domains[name] if isinstance(domains, Mapping) else None
         entry = entry if isinstance(entry, Mapping) else {}
-        if unknown := sorted(set(entry) - {"definition", "categories"}):
-            raise InputError(
-                f"{where}: {name!r} has the key {unknown[0]!r}, not definition or categories."
-            )
         titles = entry.get("categories") or []
         titles = [titles] if isinstance(titles, str) else titles
         if not isinstance(titles, list | tuple) or not all(isinstance(t, str) for t in titles):

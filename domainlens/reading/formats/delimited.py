@@ -44,10 +44,16 @@ def records(source: Source, columns: Sequence[str]) -> Iterator[Record]:
     header.tell_of_rows_left_out(source)
     needed = find_column(header.names, columns[0])
     fewest = list(header.names).index(needed) + 1 if needed else 0
-    unseen = bool(_NAMED_DELIMITER.match(top[0]))
+    unseen, is_unsure = bool(_NAMED_DELIMITER.match(top[0])), may_never_quote and len(names) == 1
     for row, (line, raw, cells) in enumerate(chain(opening, splits), start=len(above) + 1):
         if row <= header.span.stop:
             continue
+        if is_unsure and "\n" in raw.rstrip():
+            is_unsure = False
+            source.notify(
+                f"{source.name}, row {row - unseen}: quotes enclose several lines, which are read "
+                "as one text. If each line is a row, add a second column."
+            )
         parse = refusal(cells) if isinstance(cells, str) else partial(_row, header, fewest, cells)
         # A table of one column spells an empty text with quotes, to tell it from an empty line.
         is_empty_text = len(names) == 1 and raw.strip() == '""'
