@@ -13,7 +13,7 @@ from uuid import uuid4
 from .. import __version__
 from ..checkpoints import bundled_names
 from ..errors import InputError
-from ..reading.file_documents import notice_markup
+from ..reading.file_documents import TextNotices
 from ..reading.files import Reading, Source
 from ..reading.tables import is_table
 from .entries import read_entries
@@ -91,17 +91,17 @@ def _check_readable(files: list[InputFile], reading: Reading, labeler: DomainLab
         except InputError as error:
             first_problem = first_problem or f"{source.name}, {record.position}: {error}"
         else:
-            _notice_any_markup(Source(source.name, reading, is_quiet=True), labeler)
+            _check_texts(Source(source.name, reading, is_quiet=True), labeler)
             return
     others = ", nor has any other input" if files[1:] else ""
     raise InputError(first_problem or f"{files[0].path} has no rows{others}.")
 
 
-def _notice_any_markup(source: Source, labeler: DomainLabeler) -> None:
+def _check_texts(source: Source, labeler: DomainLabeler) -> None:
+    notices = TextNotices(source.name)
     for entry in islice(read_entries(source), _ENTRIES_TO_TRY if is_table(source.name) else 0):
         with suppress(InputError):
-            if notice_markup(usable_row(entry.record, source, labeler)[1], source):
-                return
+            notices.check(usable_row(entry.record, source, labeler)[1], entry.record.position)
 
 
 def _settings(

@@ -78,8 +78,8 @@ def read_documents(inputs: Iterable[str], reading: Reading | None = None) -> Ite
 
 
 def _documents_in(source: Source) -> Iterator[FileDocument]:
-    file, reading, number, noticed = source.name, source.reading, None, False
-    has_rows, blank, first_blank = is_table(file), 0, None
+    file, reading, number = source.name, source.reading, None
+    has_rows, notices = is_table(file), TextNotices(file)
     for number, record in enumerate(read_records(source, [reading.text_column, "sentences"])):
         row, position = record.row(file), record.position if has_rows else None
         place: Row = {"file": file, "row": number} if position else {"file": file}
@@ -87,13 +87,10 @@ def _documents_in(source: Source) -> Iterator[FileDocument]:
         if id_column := find_column(row, "id"):
             place["id"] = row[id_column]
         document = row_document(row, source, where)
-        check_size(len(text := full_text(document)), reading.max_characters, where)
-        if position and not text.strip():  # It may be a skipped question, or a line of totals.
-            blank, first_blank = blank + 1, first_blank or position
-        noticed = noticed or notice_markup(document, source)
+        check_size(len(full_text(document)), reading.max_characters, where)
+        if position:
+            notices.check(document, position)
         yield FileDocument(place, document, row, position)
-    if blank:
-        logger.warning("%s: rows with no text: %d, such as %s.", file, blank, first_blank)
     if number is None:
         logger.warning("%s has no rows.", file)
 
@@ -118,15 +115,29 @@ def row_document(row: Row, source: Source, where: str, text_first: bool = False)
     return {"text": text, "source": outlet}
 
 
-def notice_markup(document: Row, source: Source) -> bool:
-    """Whether a table's text holds HTML that was read as words, in which case the user is told."""
-    text = "" if "marks" in document else document.get("text", "")
-    has_entities = any(unescape(one) != one for one in _ENTITY.findall(text))
-    if has_markup := has_entities or bool(_TAG.search(text)):
-        logger.warning(
-            "The cells of %s hold HTML. Read them as such with --strip-html.", source.name
-        )
-    return has_markup
+@dataclass
+class TextNotices:
+    """Tells, once for a table, of each kind of cell that may not be read as the user means."""
+
+    file: str
+    has_markup: bool = False
+    has_blank: bool = False
+
+    def check(self, document: Row, position: Position) -> None:
+        text = full_text(document)
+        is_plain = "text" in document and "marks" not in document
+        if is_plain and not self.has_markup and _is_markup(text):
+            self.has_markup = True
+            logger.warning(
+                "The cells of %s hold HTML. Read them as such with --strip-html.", self.file
+            )
+        if not self.has_blank and not text.strip():  # A skipped question, or a line of totals.
+            self.has_blank = True
+            logger.warning("%s has rows with no text, such as %s.", self.file, position)
+
+
+def _is_markup(text: str) -> bool:
+    return bool(_TAG.search(text)) or any(unescape(one) != one for one in _ENTITY.findall(text))
 
 
 def full_text(document: Row) -> str:

@@ -152,7 +152,7 @@ def test_a_space_after_each_delimiter(tmp_path, header):
 
 def test_a_line_of_totals_is_pointed_out(tmp_path, caplog):
     assert texts(save(tmp_path / "a.csv", [["id", "text"], [1, "Hi"], ["Total", ""]])) == ["Hi", ""]
-    assert "no text: 1, such as row 3" in caplog.text
+    assert "no text, such as row 3" in caplog.text
 
 
 def test_a_quote_over_lines_of_one_column_is_pointed_out(tmp_path, caplog):
