@@ -125,9 +125,10 @@ def _in_sheet(sheet: Sheet, domains: Collection[str]) -> dict[str, Correction]:
                 f"{place}: {unknown[0]!r} is not a domain. Add it to the domains, write "
                 f"{NONE!r} for none, or choose from: {', '.join(islice(domains, 30))}."
             )
-        key = as_text(cell_in(row, KEY), place).strip()
-        key = key or sentence_key(as_text(cell_in(row, TEXT), place))
-        earlier = found.setdefault(key, Correction(labels, place))
+        key, text = (as_text(cell_in(row, name), place).strip() for name in (KEY, TEXT))
+        if not key and not text:
+            raise InputError(f"{place} has an answer, but no {TEXT!r} or {KEY!r} for it.")
+        earlier = found.setdefault(key or sentence_key(text), Correction(labels, place))
         if set(earlier.labels) != set(labels):
             raise InputError(f"{place} gives the sentence of {earlier.place} other labels.")
     return found

@@ -103,3 +103,8 @@ def test_a_sheet_that_was_filled_in_is_never_replaced(cafe, report):
     fill_in(cafe, {SCONES: "food"})
     assert "would be lost" in report("--output", "o.html", "--review", "sheet.xlsx").error
     assert len(read_corrections("sheet.xlsx", ["food"])) == 1
+
+
+def test_an_answer_needs_its_sentence():
+    with pytest.raises(InputError, match="row 1 has an answer, but no 'text' or 'key'"):
+        read_corrections([{"text": "", "correct": "a"}], ["a"])
