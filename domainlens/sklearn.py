@@ -4,16 +4,14 @@ import os
 from collections.abc import Mapping
 from itertools import compress
 from numbers import Real
-from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 
-from .detectors import train_detector
 from .errors import InputError, require_extra
+from .fitting.fitter import fit
 from .labels.domains_file import read_domains
-from .pipelines.loading import pipeline
 from .processing.document import is_single_document, text_of
 from .processing.domains import as_domains
 from .reading.columns import Row, as_text
@@ -62,16 +60,12 @@ class DomainClassifier(ClassifierMixin, BaseEstimator):
         read = _read_columns if self._is_multilabel else _read_classes
         names, labels = read(targets, list(definitions))
         self.classes_, self.domains_ = np.array(list(names)), list(names.values())
-        with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            train_detector(
-                [row | {"labels": cell} for row, cell in zip(rows, labels, strict=True)],
-                folder,
-                preset=self.preset,
-                domains={name: definitions.get(name, "") for name in self.domains_} or None,
-                exhaustive=not self._is_multilabel,
-                validations=0,
-            )
-            self.pipeline_ = pipeline("domain-detection", folder)
+        self.pipeline_ = fit(
+            [row | {"labels": cell} for row, cell in zip(rows, labels, strict=True)],
+            {name: definitions.get(name, "") for name in self.domains_} or None,
+            preset=self.preset,
+            exhaustive=not self._is_multilabel,
+        )
         return self
 
     def decision_function(self, X: Any) -> np.ndarray:
@@ -93,11 +87,23 @@ class DomainClassifier(ClassifierMixin, BaseEstimator):
         scores = self._scores(X)
         return (scores > 0).astype(int) if self._is_multilabel else self.classes_[scores.argmax(1)]
 
-    def _scores(self, X: Any) -> np.ndarray:
-        """A text with no words has the lowest score for every class."""
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """[texts, classes]. Each row sums to 1, except after a multi-label fit.
+
+        Args:
+            X: As for `fit`.
+        """
+        chances = self._scores(X, "probabilities", 0.0)
+        if self._is_multilabel:
+            return chances
+        chances[~chances.any(axis=1)] = 1
+        return chances / chances.sum(axis=1, keepdims=True)
+
+    def _scores(self, X: Any, kind: str = "scores", lowest: float = -1.0) -> np.ndarray:
+        """A text with no words has the `lowest` for every class."""
         check_is_fitted(self, "pipeline_")
         results = self.pipeline_(_rows(X), level="document")
-        scores = [[one["scores"].get(name, -1.0) for name in self.domains_] for one in results]
+        scores = [[one[kind].get(name, lowest) for name in self.domains_] for one in results]
         return np.reshape(scores, (-1, len(self.domains_)))
 
     def __sklearn_tags__(self) -> Any:

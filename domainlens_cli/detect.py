@@ -9,7 +9,7 @@ from .console import show
 from .results import Job, Output
 
 Level = Annotated[
-    Literal["document", "sentence", "word"] | None,
+    Literal["document", "sentence", "phrase", "word"] | None,
     Option(help="The finest unit: by default sentence, word for --html, document for --output."),
 ]
 TopK = Annotated[int | None, Option(min=1, help="At most this many labels each.")]

@@ -21,7 +21,8 @@ Output = Annotated[
     str, Argument(metavar="OUTPUT", help="The folder or address for data/ and rejects/.")
 ]
 Level = Annotated[
-    Literal["document", "sentence", "word"], Option(help="The finest unit to report and to keep.")
+    Literal["document", "sentence", "phrase", "word"],
+    Option(help="The finest unit to report and to keep."),
 ]
 Keep = Annotated[
     list[str] | None, Option(metavar="D,D", help="Keep only what is in one of these domains.")

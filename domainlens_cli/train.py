@@ -16,6 +16,10 @@ app = typer.Typer(help="Train a detector or a summarizer.", no_args_is_help=True
 
 Output = Annotated[Path, Option(help="The folder to save the model in.")]
 Preset = Annotated[str, Option(help="The recipe: its model and its training settings.")]
+Method = Annotated[
+    Literal["fit", "descent"] | None,
+    Option(help="By default fit, unless the preset or a setting needs gradient descent."),
+]
 Validation = Annotated[str | None, Option(help="Data to choose the best checkpoint on.")]
 Encoder = Annotated[str | None, Option(help="A Hub encoder or a folder, in place of the preset's.")]
 Teacher = Annotated[
@@ -46,6 +50,7 @@ def detector(
     data: options.Data,
     output: Output,
     preset: Preset = "fast",
+    method: Method = None,
     validation: Validation = None,
     domains: options.DomainsFile = None,
     exhaustive: options.Exhaustive = False,

@@ -42,6 +42,10 @@ class DetNetConfig(DomainLensConfig):
             encoder. Otherwise words are read in context by `word_layers` Transformer layers.
         fitted: Give a lexical model one linear scorer for documents and one for sentences, in
             place of the paper's layers.
+        probabilistic: Those scorers are logistic, give probabilities, and read phrases too.
+        phrase_cost: The log-odds by which a phrase must lead to add a label to its sentence,
+            for each other phrase there.
+        num_corrections: How many sentences it knows, by a hash, with the labels a person gave.
         num_terms: How many tokens have a weight of their own in those scorers.
         mixed_domains: A fitted model gives a document the best scores of its sentences, in place
             of scoring it as a whole.
@@ -74,7 +78,11 @@ class DetNetConfig(DomainLensConfig):
     }
 
     # So that `Trainer` gathers the scores that its labels stand beside, and no others.
-    keys_to_ignore_at_inference: ClassVar[list[str]] = ["sentence_salience"]
+    keys_to_ignore_at_inference: ClassVar[list[str]] = [
+        "sentence_salience",
+        "document_probabilities",
+        "sentence_probabilities",
+    ]
 
     domains: list[str] = field(default_factory=lambda: list(DEFAULT_DOMAINS))
     pipeline_domains: list[Any] | None = None
@@ -95,6 +103,9 @@ class DetNetConfig(DomainLensConfig):
 
     lexical: bool = False
     fitted: bool = False
+    probabilistic: bool = False
+    phrase_cost: float | int = 0.0
+    num_corrections: int = 0
     num_terms: int = 0
     mixed_domains: bool = False
     always_labelled: list[str] = field(default_factory=lambda: ["document", "sentence"])
@@ -154,7 +165,9 @@ class DetNetConfig(DomainLensConfig):
 
     @property
     def head(self) -> str:
-        return "fitted" if self.fitted else "lexical" if self.lexical else "paper"
+        if self.fitted:
+            return "probabilistic" if self.probabilistic else "fitted"
+        return "lexical" if self.lexical else "paper"
 
     @property
     def floor(self) -> float:

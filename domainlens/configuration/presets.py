@@ -150,7 +150,12 @@ _FITTING_SETTINGS = {
     *("run_time_threshold", "threshold_fading"),
 }
 # What fitting changes in a lexical preset.
-FITTING: Preset = {"fitted": True, "upward_gate_scale": 0.0, "lead_bias": 0.5}
+FITTING: Preset = {
+    "fitted": True,
+    "probabilistic": True,
+    "upward_gate_scale": 0.0,
+    "lead_bias": 0.5,
+}
 FITTING |= {"learns_loss_scale": False, "word_loss_weight": 0.0}
 
 

@@ -10,17 +10,10 @@ from .training_settings import TrainingSettings
 class Recipe:
     """
     Attributes:
-        fields: The config's fields: the preset's, with the domains and the caller's `overrides`.
-        data_name: What a card may call the data.
+        fields: The config's fields: the preset's, with the caller's `overrides`.
     """
 
     preset: str
     fields: dict[str, Any]
     overrides: dict[str, Any]
     settings: TrainingSettings
-    data_name: str
-
-    @property
-    def facts(self) -> dict[str, str]:
-        """For the card."""
-        return {"preset": self.preset, "data_name": self.data_name}

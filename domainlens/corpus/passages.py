@@ -26,6 +26,6 @@ def kept_passages(
 
 def _moved(span: Row, shift: int) -> Row:
     moved = span | {"start": span["start"] + shift, "end": span["end"] + shift}
-    if "words" in span:
-        moved["words"] = [_moved(word, shift) for word in span["words"]]
+    for parts in span.keys() & {"phrases", "words"}:
+        moved[parts] = [_moved(part, shift) for part in span[parts]]
     return moved

@@ -39,7 +39,8 @@ def output_layout(
     if kind == "jsonl":
         return JsonLines(compression=compression)
     added: Row = dict.fromkeys(labeler.field_names)
-    added[f"{labeler.prefix}scores"] = dict.fromkeys(labeler.domain_names)
+    by_domain = added.keys() & {f"{labeler.prefix}scores", f"{labeler.prefix}probabilities"}
+    added |= dict.fromkeys(by_domain, dict.fromkeys(labeler.domain_names))
     own = dict.fromkeys(name for source in sources for name, _, _ in _types_in(source))
     own_names, added_names = [name for name in own if name not in added], list(added)
     columns = list(_cells(added, own_names, added_names))
@@ -157,8 +158,12 @@ def _added_types(labeler: DomainLabeler) -> dict[str, DataType]:
     word = {"text": text, "start": offset, "end": offset} | scored
     sentence = word | {"salience": number, "section": text, "page": offset, "speaker": text}
     sentence["time"] = number
-    if labeler.detection["level"] == "word":
-        sentence["words"] = pyarrow.list_(pyarrow.struct(word))
+    if f"{labeler.prefix}probabilities" in labeler.field_names:
+        sentence["probabilities"] = scored["probabilities"] = scores
+    for parts in {"phrase": ["phrases"], "word": ["words", "phrases"]}.get(
+        labeler.detection["level"], ()
+    ):
+        sentence[parts] = pyarrow.list_(pyarrow.struct(word))
     if labeler.keep:
         sentence["original_start"] = offset
     types = scored | {"sentences": pyarrow.list_(pyarrow.struct(sentence)), "summary": text}

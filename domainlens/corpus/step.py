@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from datatrove.pipeline.writers.disk_base import DiskWriter
 
 from ..errors import InputError, check_choice
 from ..pipelines.base import DocumentPipeline, Result
+from ..pipelines.loading import locate
 from ..processing.batching import batches
 from ..processing.domains import as_domains
 from ..reading.columns import Row
@@ -38,7 +40,7 @@ class DomainLabeler(PipelineStep):
 
     Args:
         model: A bundled name, a folder or a Hub id.
-        level: `"sentence"` and `"word"` add `domain_sentences` too.
+        level: `"sentence"`, `"phrase"` and `"word"` add `domain_sentences` too.
         domains, threshold: As for the `domain-detection` pipeline.
         keep: Drop the documents that belong to none of these domains. At the finer levels, cut
             each text down to the sentences that do.
@@ -89,9 +91,14 @@ class DomainLabeler(PipelineStep):
             self._detector.model.config.scored_domains if given is None else as_domains(given)
         )
 
-    @property
+    @cached_property
     def field_names(self) -> list[str]:
         names = ["labels", "scores"]
+        _, config = locate(self.model)
+        if getattr(config, "probabilistic", False) and not (
+            self.detection["domains"] or config.pipeline_domains
+        ):
+            names.append("probabilities")
         names += ["sentences"] if self.detection["level"] != "document" else []
         names += ["summary"] if self.summary is not None else []
         return [self.prefix + name for name in names]

@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from .shown import PALETTE, Shown, disagreement, domain_shares, showable, with_gaps
+from .shown import (
+    PALETTE,
+    Shown,
+    disagreement,
+    domain_shares,
+    showable,
+    telling_phrases,
+    with_gaps,
+    words_within,
+)
 
 # With the colours, these tell domains apart for readers who cannot tell the colours apart.
 _UNDERLINES = ["solid", "dashed", "dotted", "double", "wavy"]
@@ -18,7 +27,11 @@ _TEMPLATES = Environment(
     finalize=lambda value: value if isinstance(value, Markup) else showable(str(value)),
 )
 _TEMPLATES.globals.update(
-    with_gaps=with_gaps, domain_shares=domain_shares, disagreement=disagreement
+    with_gaps=with_gaps,
+    telling_phrases=telling_phrases,
+    words_within=words_within,
+    domain_shares=domain_shares,
+    disagreement=disagreement,
 )
 _TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
 
@@ -31,8 +44,10 @@ def detection_page(documents: Sequence[Shown]) -> str:
     """Sentences and words shaded by score, under a legend that filters by domain."""
     results = [document.result for document in documents]
     sentences = [sentence for result in results for sentence in result["sentences"]]
-    words = [word for sentence in sentences for word in sentence.get("words", ())]
-    used = {label for span in (*sentences, *words) for label in span["labels"]}
+    parts = [
+        one for each in sentences for kind in ("phrases", "words") for one in each.get(kind, ())
+    ]
+    used = {label for span in (*sentences, *parts) for label in span["labels"]}
     order = dict.fromkeys(name for result in results for name in result["scores"])
     shares = domain_shares(results)
     domains = {

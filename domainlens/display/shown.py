@@ -58,3 +58,14 @@ def with_gaps(
         yield text[span["start"] : span["end"]], span
         start = span["end"]
     yield text[start:end], None
+
+
+def telling_phrases(sentence: Row) -> list[Row]:
+    """A sentence's phrases, if they differ in their labels, and so tell more than it does."""
+    phrases = sentence.get("phrases", [])
+    return phrases if len({tuple(phrase["labels"]) for phrase in phrases}) > 1 else []
+
+
+def words_within(sentence: Row, span: Row) -> list[Row]:
+    words = sentence.get("words", ())
+    return [word for word in words if span["start"] <= word["start"] < word["end"] <= span["end"]]

@@ -7,7 +7,7 @@ from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
-from .shown import PALETTE, Shown, disagreement, domain_shares, showable, with_gaps
+from .shown import PALETTE, Shown, disagreement, domain_shares, showable, telling_phrases, with_gaps
 
 _BAR_WIDTH = 24
 _MOST_SCORES = 10
@@ -62,7 +62,7 @@ def _coloured(document: Shown, colours: dict[str, str]) -> Text:
             view.append(showable(f"[{_named(sentence['labels'])}]"), f"reverse {colour}")
             view.append(" ")
         previous = sentence["labels"]
-        words = sentence.get("words", ())
+        words = sentence.get("words") or telling_phrases(sentence)
         for part, word in with_gaps(document.text, words, sentence["start"], sentence["end"]):
             style = (
                 f"bold underline {colours[word['labels'][0]]}" if word and word["labels"] else ""

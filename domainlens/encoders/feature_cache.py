@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import torch
 from huggingface_hub import cached_assets_path
-from torch import Tensor
+from torch import Tensor, nn
 from tqdm.auto import tqdm
 
 from ..modeling.packing import group_sum
 from ..modeling.word_encoders import HubEncoder
 from ..processing.batching import batches
-from ..processing.tokenised import Example, pack_tokens
+from ..processing.tokenised import Example, joined, pack_tokens
 from ..whole_files import writing_whole
 
 _AT_A_TIME = 128
@@ -83,3 +83,30 @@ class SentenceCache(FeatureCache):
                 parts.append(self.read(batch))
                 bar.update(len(batch))
         return torch.cat(parts)
+
+
+class KnownSentences(nn.Module):
+    """Stands in for a Hub encoder whose sentences are read many times, and reads each once."""
+
+    def __init__(self, encoder: HubEncoder, fastest: HubEncoder) -> None:
+        super().__init__()
+        self.encoder, self._cache = encoder, SentenceCache(fastest)
+        self._means: dict[bytes, Tensor] = {}
+
+    def learn(self, examples: Sequence[Example], doing: str) -> None:
+        if examples:
+            keys = _keys(joined(examples, "input_ids"), joined(examples, "sentence_lengths"))
+            self._means.update(zip(keys, self._cache.read_all(examples, doing), strict=True))
+
+    def sentence_means(self, input_ids: Tensor, sentence_lengths: Tensor) -> Tensor:
+        keys = _keys(input_ids, sentence_lengths)
+        if all(key in self._means for key in keys):
+            return torch.stack([self._means[key] for key in keys])
+        return self.encoder.sentence_means(input_ids, sentence_lengths)
+
+    def alone(self, input_ids: Tensor) -> Tensor:
+        return self.encoder.alone(input_ids)
+
+
+def _keys(input_ids: Tensor, sentence_lengths: Tensor) -> list[bytes]:
+    return [ids.tobytes() for ids in np.split(input_ids.numpy(), sentence_lengths.cumsum(0)[:-1])]

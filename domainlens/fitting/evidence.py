@@ -1,13 +1,14 @@
 """What is known about the labels of some texts: documents, or sentences."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
+from .sample import SampledText
+
 NO_BAG = -1
-# What a teacher's label counts for, beside a person's.
-_TEACHER_CERTAINTY = 0.3
 
 
 @dataclass(frozen=True)
@@ -15,18 +16,40 @@ class Evidence:
     """
     Attributes:
         labels: [texts, domains]. A settled text's labels, and those that any other may have.
-        certainty: [texts]. 1 for a text that the user labelled, and 0 for one that is not settled.
+        settled: [texts], true for those that the user labelled.
         bags: [texts]. For a sentence of a labelled document, that document's number: each of its
             labels is owed to some sentence of the bag. `NO_BAG` for any other text.
+        lessons: [first texts, domains], a teacher's labels, which may be wrong.
     """
 
     labels: np.ndarray
-    certainty: np.ndarray
+    settled: np.ndarray
     bags: np.ndarray
+    lessons: np.ndarray | None = None
 
-    @property
-    def settled(self) -> np.ndarray:
-        return self.certainty > 0
+    @classmethod
+    def of_documents(cls, texts: Sequence[SampledText], domains: list[str]) -> Self:
+        cells = [text.labels for text in texts]
+        settled = np.array([cell is not None for cell in cells])
+        return cls(allowed_labels(cells, domains), settled, np.full(len(cells), NO_BAG))
+
+    @classmethod
+    def of_sentences(cls, texts: Sequence[SampledText], domains: list[str]) -> Self:
+        """A document's labels settle its sentences only if it has just one, or if they are none."""
+        rows = []
+        for number, text in enumerate(texts):
+            settles = text.labels == [] or (text.labels is not None and len(text.sentences) == 1)
+            bag = NO_BAG if text.labels is None else number
+            rows += [
+                (text.labels if own is None else own, settles or own is not None, bag)
+                for own in text.sentence_labels
+            ]
+        cells, settled, bags = zip(*rows, strict=True)
+        return cls(allowed_labels(cells, domains), np.array(settled), np.array(bags))
+
+    def __getitem__(self, is_kept: np.ndarray) -> Self:
+        lessons = None if self.lessons is None else self.lessons[is_kept[: len(self.lessons)]]
+        return type(self)(self.labels[is_kept], self.settled[is_kept], self.bags[is_kept], lessons)
 
     @property
     def free(self) -> np.ndarray:
@@ -34,14 +57,27 @@ class Evidence:
         return ~self.settled & (self.bags == NO_BAG)
 
     @property
-    def examples(self) -> np.ndarray:
-        """[texts, domains], how much each text counts as an example of each domain."""
-        return self.labels * self.certainty[:, None]
+    def targets(self) -> np.ndarray:
+        """[texts, domains + 1], a settled text shared among its labels. The last is "none"."""
+        total = self.labels.sum(axis=1, keepdims=True)
+        return np.hstack([self.labels / total.clip(min=1), (1 - total).clip(min=0)])
 
-    def taught(self, guesses: np.ndarray) -> Self:
-        """Settle the first texts by a teacher's `guesses`, where the user has not."""
-        labels, certainty = self.labels.copy(), self.certainty.copy()
-        open_rows = np.flatnonzero(~self.settled[: len(guesses)])
-        labels[open_rows] *= guesses[open_rows]
-        certainty[open_rows] = _TEACHER_CERTAINTY
-        return replace(self, labels=labels, certainty=certainty)
+    @property
+    def with_lessons(self) -> Self:
+        """As if the teacher's labels were the user's, where the user gave none."""
+        if self.lessons is None:
+            return self
+        labels, settled = self.labels.copy(), self.settled.copy()
+        open_rows = np.flatnonzero(~settled[: len(self.lessons)])
+        labels[open_rows] *= self.lessons[open_rows]
+        settled[open_rows] = True
+        return type(self)(labels, settled, self.bags)
+
+
+def allowed_labels(cells: Iterable[list[str] | None], domains: list[str]) -> np.ndarray:
+    """[cells, domains] of 0 and 1. A cell that is not labelled may have any label."""
+    columns, cells = {name: at for at, name in enumerate(domains)}, list(cells)
+    matrix = np.zeros((len(cells), len(domains)), np.float32)
+    for row, names in zip(matrix, cells, strict=True):
+        row[slice(None) if names is None else [columns[name] for name in names]] = 1
+    return matrix

@@ -1,4 +1,4 @@
-"""Directions, neighbours and clusters of unit vectors."""
+"""Directions, neighbours and clusters of vectors."""
 
 from itertools import pairwise
 
@@ -6,10 +6,9 @@ import numpy as np
 import torch
 from scipy import sparse
 
-_NEIGHBOURS = 10
 # Neighbours are sought within blocks of this many texts, which keeps time linear.
 _BLOCK = 6000
-_KMEANS_ROUNDS = 8
+_KMEANS_ROUNDS = 10
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -17,41 +16,48 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-9)
 
 
-def neighbour_means(vectors: np.ndarray) -> sparse.csr_array:
+def neighbour_means(vectors: np.ndarray, count: int) -> sparse.csr_array:
     """[texts, texts]. Multiplying by it averages a value over each text's nearest neighbours."""
     edges = np.linspace(0, len(vectors), len(vectors) // _BLOCK + 2).astype(int)
-    links = sparse.block_diag([_links(vectors[a:b]) for a, b in pairwise(edges)], format="csr")
+    blocks = [neighbour_links(vectors[start:end], count) for start, end in pairwise(edges)]
+    links = sparse.block_diag(blocks, format="csr")
     # A text that is near to everything should not speak for everything.
-    damping = sparse.diags_array(links.sum(axis=1) ** -0.5)
-    links = links @ damping
+    links = links @ sparse.diags_array(links.sum(axis=1) ** -0.5)
     return sparse.csr_array(sparse.diags_array(1 / links.sum(axis=1)) @ links, dtype=np.float32)
 
 
-def _links(vectors: np.ndarray) -> sparse.csr_array:
-    similarity = torch.from_numpy(vectors @ vectors.T).fill_diagonal_(-np.inf)
-    count = max(1, min(_NEIGHBOURS, len(vectors) // _NEIGHBOURS))
+def neighbour_links(vectors: np.ndarray, count: int) -> sparse.csr_array:
+    """[texts, texts], by cosine. A link is 2 if each text is among the other's nearest."""
+    directions = torch.from_numpy(unit(vectors))
+    similarity = (directions @ directions.T).fill_diagonal_(-np.inf)
+    count = max(1, min(count, len(vectors) // count))
     nearest = similarity.topk(count).indices.numpy().ravel()
     texts = np.arange(len(vectors)).repeat(count)
     links = sparse.csr_array((np.ones(len(texts)), (texts, nearest)), similarity.shape)
     return links + links.T
 
 
+def clusters(vectors: np.ndarray, count: int) -> np.ndarray:
+    """[texts, clusters], true for each text's own."""
+    nearest = (vectors @ cluster_centres(unit(vectors), count).T).argmax(axis=1)
+    return nearest[:, None] == np.arange(count)
+
+
 def cluster_centres(vectors: np.ndarray, count: int) -> np.ndarray:
     """Spherical k-means, started from evenly spaced texts."""
-    centres = vectors[:: len(vectors) // count][:count]
+    centres = vectors[:: max(len(vectors) // count, 1)][:count]
     for _ in range(_KMEANS_ROUNDS):
         members = np.eye(len(centres), dtype=np.float32)[(vectors @ centres.T).argmax(axis=1)]
         centres = unit(members.T @ vectors)
-    return centres[centres.any(axis=1)]
+    return centres
 
 
-def coherence(values: np.ndarray, lengths: np.ndarray) -> float:
+def agreement(values: np.ndarray, lengths: np.ndarray) -> float:
     """The correlation between the rows of `values` that are in one group, of `lengths` rows."""
     values, starts, is_group = values - values.mean(axis=0), lengths.cumsum() - lengths, lengths > 1
     squares = np.square(values).sum(axis=1)
     if not is_group.any() or not squares.any():
         return 1.0
-    pairs = np.square(np.add.reduceat(values, starts)).sum(axis=1) - np.add.reduceat(
-        squares, starts
-    )
+    sums = np.add.reduceat(values, starts)
+    pairs = np.square(sums).sum(axis=1) - np.add.reduceat(squares, starts)
     return float((pairs[is_group] / (lengths * (lengths - 1))[is_group]).mean() / squares.mean())

@@ -1,76 +1,76 @@
-"""See the names and the texts from the centre of the user's own kind of text."""
+"""The prior: what the domains' names say of each text, before any label is seen."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import torch
+from torch import Tensor
+from torch.nn import functional
 
-from .evidence import Evidence
+from ..modeling.detnet_lexical import VECTOR_NORM, centred
+from ..modeling.modeling_detnet import DetNetForDomainDetection
+from ..modeling.packing import bag_sum
+from ..modeling.word_encoders import PretrainedEncoder, distinct_tokens
+from ..processing.processing_detnet import DetNetProcessor
+from ..processing.words import terms
 from .geometry import unit
-
-# The centre of this many texts is half trusted to be that of their kind.
-_FEW_TEXTS = 10
-# Names share a style that texts lack, so they are centred this much on each other.
-_NAMES_CENTRE_SHARE = 0.5
-# A name dominates if it leads all others by this cosine, in all but this share of the texts.
-_DOMINANT_LEAD, _EXCEPTIONS = 0.2, 0.25
-# A name is faint if the mean cosine of its few nearest texts is under this. Among 2,000 texts,
-# nearly all of their own names pass it, and about half of another data set's do not.
-_PEAK, _FAINT = 5, 0.26
-# Names are trusted fully once they label this much more of the examples rightly than chance does.
-_CONVINCING_LEAD = 0.2
-# They start with the benefit of the doubt, as if they had done so on this many examples.
-_BENEFIT_OF_DOUBT = 4
+from .settings import FitSettings
+from .texts import Texts
 
 
 @dataclass(frozen=True)
-class Centred:
-    """
+class Prior:
+    """Each domain's log-odds over "none".
+
     Attributes:
-        vectors: [texts, width], of length 1.
-        names: [domains, width], each as long as it is trusted, from 0 to 1.
-        is_absent: [domains]. No text is near these, and they would be drawn to whatever is left.
+        logits: [texts, domains].
+        weights, bias: [width, domains], [domains]. The part that is linear in a text's vector.
     """
 
-    centre: np.ndarray
-    vectors: np.ndarray
-    names: np.ndarray
-    is_absent: np.ndarray
-
-    @property
-    def trust(self) -> np.ndarray:
-        return np.linalg.norm(self.names, axis=1, keepdims=True)
+    logits: np.ndarray
+    weights: np.ndarray
+    bias: np.ndarray
 
 
-def centre_on_texts(vectors: np.ndarray, names: np.ndarray, evidence: Evidence) -> Centred:
-    nearness = unit(vectors) @ names.T
-    centre = vectors.sum(axis=0) / (len(vectors) + _FEW_TEXTS)
-    if (dominant := _dominant(nearness)) is not None:
-        # What nearly all the texts share is then a domain, and not just their genre.
-        centre -= (centre @ names[dominant]) * names[dominant]
-    vectors, share = unit(vectors - centre), _NAMES_CENTRE_SHARE * (1 - 1 / len(names))
-    names = unit(names - share * names.mean(axis=0) - (1 - share) * centre)
-
-    cosines = vectors @ names.T
-    peaks = torch.from_numpy(np.maximum(nearness, cosines)).topk(min(_PEAK, len(cosines)), dim=0)
-    is_faint = peaks.values.mean(dim=0).numpy() < _FAINT
-    could_peak = len(vectors) >= _PEAK * len(names)
-    trust = np.where(is_faint & could_peak, 0, _trust(cosines, evidence))
-    trust = np.where(evidence.examples.any(axis=0), trust, 1).astype(np.float32)
-    is_absent = is_faint & ~evidence.labels[~evidence.free].any(axis=0)
-    return Centred(centre, vectors, names * trust[:, None], is_absent)
+def name_prior(texts: Texts, names: np.ndarray, settings: FitSettings) -> Prior:
+    """`names` is [domains, width]. What they share tells no domain from another, and goes."""
+    directions = unit(names - names.sum(axis=0) / (len(names) + 1)).T
+    matches = texts.vectors @ directions + settings.word_match * texts.word_matches
+    nearest = torch.from_numpy(matches).topk(min(settings.neighbours, len(texts)), dim=0).values
+    floors = settings.mean_discount * matches.mean(axis=0)
+    floors += settings.peak_discount * nearest.mean(dim=0).numpy()
+    floors += settings.name_floor - settings.crowding * np.log(1 + len(names))
+    logits, weights = settings.name_weight * (matches - floors), settings.name_weight * directions
+    return Prior(logits, weights, logits.mean(axis=0) - texts.vectors.mean(axis=0) @ weights)
 
 
-def _dominant(nearness: np.ndarray) -> int | None:
-    best = int(nearness.mean(axis=0).argmax())
-    leads = nearness[:, best] - np.delete(nearness, best, axis=1).max(axis=1, initial=0)
-    return best if np.quantile(leads, _EXCEPTIONS) > _DOMINANT_LEAD else None
+class WordMatcher:
+    """Matches each word of a name with the nearest token of a text: ColBERT's MaxSim.
 
+    A long text's mean vector drowns the one word that gives its domain away.
+    """
 
-def _trust(cosines: np.ndarray, evidence: Evidence) -> float:
-    """From 0 to 1. Names such as `7` or `class_b` mean nothing, and the examples show it."""
-    is_example = evidence.examples.any(axis=1)
-    labels, nearest = evidence.labels[is_example], cosines[is_example].argmax(axis=1)
-    lead = (labels[np.arange(len(labels)), nearest] - labels.mean(axis=1)).sum()
-    trust = (lead / _CONVINCING_LEAD + _BENEFIT_OF_DOUBT) / (len(labels) + _BENEFIT_OF_DOUBT)
-    return float(np.clip(trust, 0, 1))
+    def __init__(self, model: DetNetForDomainDetection, processor: DetNetProcessor) -> None:
+        config = model.config
+        self.encoder: PretrainedEncoder = model.model.word_encoder
+        self.centre = model.model.encoder.word_centre
+        described = (f"{name} {config.definitions.get(name, '')}" for name in config.domains)
+        words = [terms(text.replace("_", " ")) or [text] for text in described]
+        distinct = {word: at for at, word in enumerate(sorted({w for one in words for w in one}))}
+        pieces = processor.token_ids(distinct)
+        ids, rows = distinct_tokens(torch.tensor([token for word in pieces for token in word]))
+        vectors = bag_sum(self.encoder.alone(ids), rows, torch.tensor([*map(len, pieces)]))
+        self.words = centred(vectors, self.centre) / VECTOR_NORM
+        # A static table gives a word a length by how much it tells.
+        weights = torch.zeros(len(words), len(distinct))
+        for row, one in zip(weights, words, strict=True):
+            columns = [distinct[word] for word in one]
+            row[columns] = vectors[columns].norm(dim=1)
+        self.weights = functional.normalize(weights, p=1).T
+
+    def __call__(self, input_ids: Tensor, lengths: Tensor) -> np.ndarray:
+        """[texts, domains], for packed texts of `lengths` tokens."""
+        ids, rows = distinct_tokens(input_ids)
+        cosines = centred(self.encoder.alone(ids), self.centre) @ self.words.T / VECTOR_NORM
+        best = functional.embedding_bag(rows, cosines, lengths.cumsum(0) - lengths, mode="max")
+        return (best @ self.weights).numpy()

@@ -1,17 +1,24 @@
-"""Choose the rows that fitting reads, so that its time and memory are bounded."""
+"""Choose the rows that fitting reads: each text once, in an order that follows from the texts."""
 
+import hashlib
+import heapq
 import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-
-from ..labels.references import document_labels
+from ..errors import InputError
+from ..labels.references import document_labels, labels_in
+from ..labels.survey import Survey
 from ..processing.document import as_document
+from ..processing.non_answers import is_non_answer
 from ..reading.columns import Row
 
 logger = logging.getLogger(__name__)
 
+# However many rows there are, about this many of each label are read.
+_ALWAYS_READ = 20
+# Past those, a labelled row is this many times as likely to be read as one with no label.
+_PREFERENCE_FOR_LABELS = 10
 # However many rows share the sentences, each keeps this many.
 _FEWEST_SENTENCES = 8
 # The most rows times domains, since fitting holds several arrays of that size.
@@ -43,27 +50,66 @@ class SampledText:
 
 def read_sample(
     rows: Iterable[Row],
-    ranks: list[float],
+    found: Survey,
     limits: Limits,
+    seed: int,
     max_sentences: int | None,
     language: str | None,
 ) -> list[SampledText]:
-    """The rows of the lowest ranks, in that order, so that any first part is a sample too."""
-    chosen = np.argsort(ranks)[: limits.rows].tolist()
+    """The distinct rows of the lowest ranks, in that order, so any first part is a sample too."""
+    if not (ranks := _ranks(rows, found, seed)):
+        raise InputError('There is nothing to fit to: every text is as empty as "No comment".')
+    chosen = {
+        key: at for at, key in enumerate(heapq.nsmallest(limits.rows, ranks, ranks.__getitem__))
+    }
     if len(chosen) < len(ranks):
         logger.warning(
             "Fitting to a sample: %s of the %s rows.", f"{len(chosen):,}", f"{len(ranks):,}"
         )
-    longest = max_sentences or max(_FEWEST_SENTENCES, limits.sentences // len(chosen))
-    texts: dict[int, SampledText] = {}
-    wanted, shortened = set(chosen), 0
-    for number, row in enumerate(rows):
-        if number in wanted:
-            sentences = as_document(row, language=language).sentences
-            kept = len(sentences) if row["sentence_labels"] else longest
-            shortened += len(sentences) > kept
-            cells = row["sentence_labels"] or [None] * min(len(sentences), kept)
-            texts[number] = SampledText(sentences[:kept], document_labels(row), cells)
+    del ranks
+    kept: dict[int, Row] = {}
+    for row in rows:
+        # Of rows that differ only in case or spacing, the same one is kept in any order.
+        if (at := chosen.get(_key(row, seed))) is not None:
+            kept[at] = min(row, kept.get(at, row), key=_text)
+    longest = max_sentences or max(_FEWEST_SENTENCES, limits.sentences // max(len(kept), 1))
+    texts, shortened = [], 0
+    for at in range(len(kept)):
+        row = kept.pop(at)
+        sentences = as_document(row, language=language).sentences
+        count = len(sentences) if row["sentence_labels"] else min(longest, len(sentences))
+        shortened += count < len(sentences)
+        cells = row["sentence_labels"] or [None] * count
+        texts.append(SampledText(sentences[:count], document_labels(row), cells))
     if shortened and not max_sentences:
         logger.warning("Fitting to the first %d sentences of %d longer texts.", longest, shortened)
-    return [texts[number] for number in chosen]
+    return texts
+
+
+def _ranks(rows: Iterable[Row], found: Survey, seed: int) -> dict[int, float]:
+    """By each row's key. A non-answer teaches nothing, nor does a copy of a row that has labels."""
+    ranks: dict[int, float] = {}
+    labelled: set[int] = set()
+    for row in rows:
+        if (key := _key(row, seed)) in ranks:
+            continue
+        rank = key / 2**64
+        if row["labels"] is not None or row["sentence_labels"]:
+            labelled.add(_key(row | {"labels": None, "sentence_labels": []}, seed))
+            is_rare = any(rank * found.counts[name] <= _ALWAYS_READ for name in labels_in(row))
+            ranks[key] = rank - 1 if is_rare else rank / _PREFERENCE_FOR_LABELS
+        elif not is_non_answer(_text(row)):
+            ranks[key] = rank
+    for key in labelled:
+        ranks.pop(key, None)
+    return ranks
+
+
+def _text(row: Row) -> str:
+    return row["text"] if "text" in row else "\n".join(row["sentences"])
+
+
+def _key(row: Row, seed: int) -> int:
+    labels = row["labels"] and sorted(row["labels"])
+    content = seed, " ".join(_text(row).casefold().split()), labels, row["sentence_labels"]
+    return int.from_bytes(hashlib.blake2b(ascii(content).encode(), digest_size=8).digest())

@@ -1,109 +1,86 @@
-"""Fit the linear scorer of one level: documents, or sentences."""
+"""Fit the scorer of one level: documents, or sentences."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from ..labels.rules import NEAR_THE_BEST
-from .adaptation import guess_shares
-from .calibration import calibrate
 from .evidence import Evidence
 from .geometry import unit
-from .names import centre_on_texts
-from .outskirts import outskirts
-from .prototypes import prototypes
-from .ridge import regress
-
-# With this many examples of each domain, a guessed label counts half.
-_FEW_EXAMPLES = 2.0
-# Unless every text is in a domain, this share more are made up that are in none.
-_STRANGERS_SHARE = 0.2
-# For scoring words, a domain's texts are centred this far, and count for this many names.
-_WORDS_CENTRE_SHARE, _MEMBERS_WORTH = 0.5, 2
+from .mixture import posteriors
+from .names import name_prior
+from .regression import regress
+from .settings import FitSettings
+from .texts import Texts
 
 
 @dataclass(frozen=True)
-class Texts:
-    """[texts, width] of pretrained vectors, and [texts, terms] of TF-IDF."""
+class FittedScorer:
+    """The weights of a `LogisticScorer`.
 
-    vectors: np.ndarray
-    terms: sparse.csr_array
+    Attributes:
+        directions: [domains, width], each name, moved toward its texts. Words are scored by them.
+        slack: As the scorer has it.
+    """
 
-
-@dataclass(frozen=True)
-class Fit:
-    """The weights of a `LinearScorer`, directions for words, and the labels it was fitted to."""
-
-    centre: np.ndarray
     vector_weights: np.ndarray
     term_weights: np.ndarray
     bias: np.ndarray
-    rivalry: float
-    thresholds: np.ndarray
     directions: np.ndarray
-    shares: np.ndarray
+    slack: float = 0.0
 
 
 def fit_scorer(
-    texts: Texts, names: np.ndarray, evidence: Evidence, exhaustive: bool, aspects: bool = False
-) -> Fit:
-    """With `aspects`, the texts are sentences on one subject, and the domains are its sides."""
-    centred = centre_on_texts(texts.vectors, names, evidence)
-    shares = guess_shares(centred, evidence, exhaustive)
-    guess_weight = 1 / (1 + evidence.examples.sum() / len(names) / _FEW_EXAMPLES)
-    if aspects and not exhaustive:  # Examples show how far a domain reaches better than this does.
-        further = outskirts(texts.vectors, names * centred.trust, shares)
-        shares = shares + guess_weight * evidence.free[:, None] * further
-    nearest = prototypes(centred.vectors, centred.names, evidence, shares)
-    weights = np.where(evidence.settled, evidence.certainty, guess_weight)
+    texts: Texts, names: np.ndarray, evidence: Evidence, exhaustive: bool, settings: FitSettings
+) -> FittedScorer:
+    """Labels correct the names, the mixture guesses the rest, and the scorer learns all that."""
+    prior, taught = name_prior(texts, names, settings), evidence.with_lessons
+    weights = np.where(evidence.settled, 1, settings.guess_weight).astype(np.float32)
+    logits, known = prior.logits, taught.settled
+    if known.any() and not evidence.settled.all():
+        given = texts[known], logits[known], taught[known].targets, weights[known]
+        # People choose what to label, so labels say which text is which, but not how many are.
+        logits = logits + regress(*given, settings.penalty, centre_on=texts)(texts)
+    targets = posteriors(texts.vectors, logits, evidence, exhaustive, settings)
 
-    count = 0 if exhaustive or not evidence.free.any() else int(_STRANGERS_SHARE * len(shares))
-    strangers = unit(_strangers(count, texts.vectors) - centred.centre)
-    no_terms = sparse.csr_array((count, texts.terms.shape[1]), dtype=np.float32)
-    targets = np.pad(shares, [(0, count), (0, 0)])
-    weights = np.append(weights, np.full(count, guess_weight)) / weights.max()
-    vectors, terms = np.vstack([centred.vectors, strangers]), sparse.vstack([texts.terms, no_terms])
-    regression = regress(vectors, terms, targets, weights.astype(np.float32))
-
-    # A score is the mean of the regression's and of the cosine to the domain's direction.
-    cosines = [nearest.left_out_cosines(centred.vectors), strangers @ nearest.directions.T]
-    calibration = calibrate((np.vstack(cosines) + regression.left_out) / 2, targets, weights)
-    return Fit(
-        centre=centred.centre,
-        vector_weights=(nearest.directions.T + regression.vector_weights) / 2,
-        term_weights=regression.term_weights / 2,
-        bias=regression.bias / 2,
-        rivalry=calibration.rivalry,
-        thresholds=calibration.thresholds,
-        directions=_word_directions(texts.vectors, names * centred.trust, shares),
-        shares=shares,
+    count = int(settings.background_samples * evidence.free.sum()) * (not exhaustive)
+    padded = Texts.joined([texts, _background_samples(texts, count)])
+    none = np.eye(1, 1 + len(names), len(names), np.float32).repeat(count, axis=0)
+    weights = np.pad(weights, (0, count), constant_values=settings.guess_weight)
+    linear = padded.vectors @ prior.weights + prior.bias
+    learnt = regress(padded, linear, np.vstack([targets, none]), weights, settings.penalty)
+    # Words are not centred on the genre, so half of it stays: "pizza" is food in any text.
+    members = targets[:, :-1].T @ (texts.vectors - texts.vectors.mean(axis=0) / 2)
+    members /= np.linalg.norm(members, axis=1, keepdims=True).clip(min=1)
+    return FittedScorer(
+        vector_weights=prior.weights + learnt.vector_weights,
+        term_weights=learnt.term_weights,
+        bias=prior.bias + learnt.bias,
+        directions=unit(names + members),
+        slack=_slack(linear[: len(texts)] + learnt(texts), evidence),
     )
 
 
-def _word_directions(vectors: np.ndarray, names: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """Words are not centred on the genre, so these keep some of it: "pizza" is food in any text."""
-    vectors = unit(vectors)
-    members = shares.T @ (vectors - _WORDS_CENTRE_SHARE * vectors.mean(axis=0))
-    return unit(names + _MEMBERS_WORTH * unit(members))
+def _background_samples(like: Texts, count: int) -> Texts:
+    """Random directions, which stand in for text of a kind that the user's own lacks."""
+    noise = np.random.default_rng(0).standard_normal((count, like.vectors.shape[1]), np.float32)
+    no_terms = sparse.csr_array((count, like.terms.shape[1]), dtype=np.float32)
+    return Texts(unit(noise), no_terms, like.word_matches[:0])
 
 
-def _strangers(count: int, like: np.ndarray) -> np.ndarray:
-    """Stand-ins for text of another kind, which the user's own may lack: random directions."""
-    noise = np.random.default_rng(0).standard_normal((count, like.shape[1]), np.float32)
-    return unit(noise) * np.linalg.norm(like, axis=1).mean()
+def _slack(logits: np.ndarray, evidence: Evidence) -> float:
+    """Such that texts get as many labels as the labelled ones have (Read et al. 2011)."""
+    counts = evidence.labels[evidence.settled].sum(axis=1)
+    logits = logits[(logits > 0).any(axis=1)]
+    if not (counts > 1).any() or not len(logits):
+        return 0.0
+    behind = np.sort(logits.max(axis=1, keepdims=True) - logits, axis=None)
+    wanted = int(len(logits) * counts[counts > 0].mean())
+    return float(behind[wanted - 1 : wanted + 1].mean())
 
 
-def names_alone(names: np.ndarray, threshold: float, terms: int) -> Fit:
-    """The scorer that gives the labels of domains that are named at run time."""
-    count, width = names.shape
-    return Fit(
-        centre=np.zeros(width),
-        vector_weights=names.T,
-        term_weights=np.zeros((1 + terms, count)),
-        bias=np.full(count, -threshold),
-        rivalry=NEAR_THE_BEST,
-        thresholds=np.zeros(count),
-        directions=names,
-        shares=np.zeros((0, count)),
-    )
+def names_alone(names: np.ndarray, floor: float, terms: int, settings: FitSettings) -> FittedScorer:
+    """The scorer that labels a text by its nearest name, if their cosine is over `floor`."""
+    count, weight = len(names), settings.name_weight
+    nothing = np.zeros((1 + terms, count))
+    return FittedScorer(weight * names.T, nothing, np.full(count, -weight * floor), names)

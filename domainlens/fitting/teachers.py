@@ -16,8 +16,11 @@ from ..encoders.usage import encoder_usage
 from ..errors import InputError
 from ..pipelines.loading import load_pipeline
 from .encoded_sample import EncodedSample
-from .fit_scorers import Guesses, allowed_labels, first_within, fit_scorers
+from .evidence import allowed_labels
+from .levels import Guesses, first_within, fit_levels
+from .predictions import LabelledSample, predict
 from .sample import SampledText
+from .settings import FitSettings
 
 # About two minutes of MiniLM on two cores.
 _MOST_SENTENCES = 25_000
@@ -58,6 +61,7 @@ class Teacher:
         fields: dict[str, Any],
         exhaustive: bool,
         precision: str | None,
+        settings: FitSettings,
     ) -> Lessons:
         """Read the first of `texts`. `fields` has the pupil's `domains` and `definitions`."""
         texts = texts[: first_within([len(text.sentences) for text in texts], _MOST_SENTENCES)]
@@ -73,21 +77,26 @@ class Teacher:
         else:
             raise InputError(f"This teacher can teach only its own: {', '.join(self.domains)}.")
         sample = EncodedSample(texts, base, fields | base.fields, precision)
-        return lambda chosen: fit_scorers(sample, [n for n in chosen if n < len(texts)], exhaustive)
+
+        def lessons(chosen: Sequence[int]) -> Guesses:
+            read = [number for number in chosen if number < len(texts)]
+            fit_levels(sample, read, exhaustive, settings)
+            return _guesses(predict(sample, read), fields["domains"])
+
+        return lessons
 
     def _own_labels(self, texts: list[SampledText], domains: list[str]) -> Lessons:
         detect = load_pipeline("domain-detection", self.place)
         results = detect({"sentences": text.sentences} for text in texts)
         found = [
-            [[name for name in one["labels"] if name in domains] for one in (r, *r["sentences"])]
-            for r in results
+            LabelledSample(text, result["labels"], [one["labels"] for one in result["sentences"]])
+            for text, result in zip(texts, results, strict=True)
         ]
+        return lambda chosen: _guesses([found[at] for at in chosen if at < len(found)], domains)
 
-        def lessons(chosen: Sequence[int]) -> Guesses:
-            read = [found[number] for number in chosen if number < len(found)]
-            documents, sentences = [one[0] for one in read], chain(*(one[1:] for one in read))
-            return Guesses(
-                allowed_labels(documents, domains), allowed_labels([*sentences], domains)
-            )
 
-        return lessons
+def _guesses(found: list[LabelledSample], domains: list[str]) -> Guesses:
+    """A teacher may know more domains than its pupil."""
+    levels = [one.labels for one in found], chain(*(one.sentences for one in found))
+    wanted = ([[name for name in cell if name in domains] for cell in level] for level in levels)
+    return Guesses(*(allowed_labels(cells, domains) for cells in wanted))

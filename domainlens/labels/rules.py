@@ -10,6 +10,8 @@ from ..configuration.configuration_detnet import DetNetConfig
 
 # Among domains that are only named, a label needs this share of the best one's lead over zero.
 NEAR_THE_BEST = 0.9
+# A phrase gives its sentence its best domain if that has this lead, for each other phrase.
+_CLEAR_LEAD = 0.1
 # Scores are bounded by tanh, and leads are compared before it. This keeps its inverse finite.
 _ALMOST_ONE = 1 - 1e-6
 
@@ -34,16 +36,39 @@ class LabelRule:
         """For a model's own domains, whose scores were trained against each other."""
         return cls(fallback=level in config.always_labelled)
 
-    def __call__(self, scores: np.ndarray, domains: Sequence[str]) -> list[list[str]]:
-        """The labels of each row of `scores` [rows, domains], best first."""
+    def __call__(
+        self, scores: np.ndarray, domains: Sequence[str], phrases: list[np.ndarray] | None = None
+    ) -> list[list[str]]:
+        """The labels of each row of `scores` [rows, domains], best first.
+
+        Args:
+            phrases: For each row, its phrases' scores. A domain that competes may win in one.
+        """
         passes = scores > self.threshold
         if self.competes:
-            leads = np.arctanh(scores.clip(0, _ALMOST_ONE))
-            passes &= leads >= NEAR_THE_BEST * leads.max(axis=1, keepdims=True)
+            passes &= _near_the_best(scores) | (False if phrases is None else _won(phrases))
         counts = passes.sum(axis=1).clip(int(self.fallback), self.top_k)
-        ranked = (-scores).argsort(axis=1, kind="stable")[:, : counts.max(initial=0)]
+        ranked = np.lexsort((-scores, ~passes))[:, : counts.max(initial=0)]
         rows = zip(ranked.tolist(), counts.tolist(), strict=True)
         return [[domains[index] for index in order[:count]] for order, count in rows]
+
+
+def _leads(scores: np.ndarray) -> np.ndarray:
+    return np.arctanh(scores.clip(0, _ALMOST_ONE))
+
+
+def _near_the_best(scores: np.ndarray) -> np.ndarray:
+    leads = _leads(scores)
+    return leads >= NEAR_THE_BEST * leads.max(axis=1, keepdims=True)
+
+
+def _won(phrases: list[np.ndarray]) -> np.ndarray:
+    """[sentences, domains], true where a domain is clearly the best in one of several phrases."""
+    counts = np.array([*map(len, phrases)])
+    leads = _leads(np.vstack(phrases))
+    second = np.sort(np.pad(leads, [(0, 0), (1, 0)]))[:, [-2]]
+    wins = leads - second > _CLEAR_LEAD * (counts - 1).repeat(counts)[:, None]
+    return np.logical_or.reduceat(wins, counts.cumsum() - counts)
 
 
 def choose_labels(

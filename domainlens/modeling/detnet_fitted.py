@@ -1,4 +1,8 @@
-"""The lexical DetNet with linear scorers, which are fitted in seconds and need few labels."""
+"""The lexical DetNet with linear scorers over a text's vector and its terms.
+
+Checkpoints with this head have a threshold for each domain, and no probabilities. Fitting now makes
+the head of `detnet_probabilistic`, which reads texts and scores words as this one does.
+"""
 
 from dataclasses import dataclass
 
@@ -74,13 +78,13 @@ class FittedEncoder(nn.Module):
         self, word_encoder: PretrainedEncoder, text: PackedText, output_words: bool
     ) -> DetNetModelOutput:
         output = self.read(sentence_means(word_encoder, text), text)
-        if not output_words:
-            return output
+        words = self.read_words(word_encoder, text) if output_words else {}
+        return DetNetModelOutput(**output, **words)
+
+    def read_words(self, word_encoder: PretrainedEncoder, text: PackedText) -> dict[str, Tensor]:
         states, rows = lone_words(word_encoder, text, self.word_centre)
         alpha = 1 / text.sentence_lengths.repeat_interleave(text.sentence_lengths)
-        return DetNetModelOutput(
-            **output, word_states=states, token_rows=rows, token_salience=alpha
-        )
+        return {"word_states": states, "token_rows": rows, "token_salience": alpha}
 
     def read(self, means: Tensor, text: PackedText) -> DetNetModelOutput:
         """A sentence's salience grows with the root of its length, and falls with its place."""
@@ -90,14 +94,14 @@ class FittedEncoder(nn.Module):
         return DetNetModelOutput(vectors, vectors, group_softmax(logits, text.document_lengths))
 
     def sentence_features(self, encoded: DetNetModelOutput, text: PackedText) -> Features:
-        return self._features(encoded.sentence_vectors, text.input_ids, text.sentence_lengths)
+        return self.features(encoded.sentence_vectors, text.input_ids, text.sentence_lengths)
 
     def document_features(self, encoded: DetNetModelOutput, text: PackedText) -> Features:
         lengths = text.document_lengths
         vectors = weighted_sum(encoded.sentence_vectors, encoded.sentence_salience, lengths)
-        return self._features(vectors, text.input_ids, group_sum(text.sentence_lengths, lengths))
+        return self.features(vectors, text.input_ids, group_sum(text.sentence_lengths, lengths))
 
-    def _features(self, vectors: Tensor, input_ids: Tensor, tokens: Tensor) -> Features:
+    def features(self, vectors: Tensor, input_ids: Tensor, tokens: Tensor) -> Features:
         size = len(self.rarity)
         keys = group_ids(tokens) * size + self.term_of_token[input_ids]
         keys, counts = keys.unique(return_counts=True)
@@ -142,6 +146,7 @@ class FittedHead(LexicalHead):
     """Its `definition_vectors` are where fitting has moved the definitions to."""
 
     encoder_class = FittedEncoder
+    _term_scale = 1.0  # From a term's weight to a cosine.
 
     def add_layers(self) -> None:
         self.net.sentence_scorer = LinearScorer(self.config)
@@ -174,5 +179,6 @@ class FittedHead(LexicalHead):
         has_content = group_sum((~encoder.is_function_word[ids]).long(), lengths) > 0
         learnt = bag_sum(self.net.sentence_scorer.of_terms.weight, terms, lengths)
         cosines = whole_words(encoded, words) @ self.net.definition_vectors.T / VECTOR_NORM
-        leads = (cosines + learnt) * has_content[:, None] - self.config.word_threshold
+        leads = (cosines + self._term_scale * learnt) * has_content[:, None]
+        leads = leads - self.config.word_threshold
         return (STEEPNESS * less_rivals(leads, _WORD_RIVALRY)).tanh()

@@ -1,25 +1,53 @@
 """What DetNet's heads have in common, and what passes between a head and its encoder."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 from transformers.utils import ModelOutput
 
 from ..configuration.configuration_detnet import DetNetConfig
-from .packing import bag_sum, group_ids, group_mean
+from .packing import bag_sum, group_ids, group_mean, group_sum
 
 _ABSENT: Any = None
 
 
 @dataclass(frozen=True)
 class PackedText:
-    """A packed batch. `inputs_embeds` is the word encoder's output, if it is already known."""
+    """A packed batch.
+
+    Attributes:
+        inputs_embeds: The word encoder's output, if it is already known.
+        phrase_lengths: [phrases], the tokens of each. They divide the sentences.
+    """
 
     input_ids: Tensor
     sentence_lengths: Tensor
     document_lengths: Tensor
     inputs_embeds: Tensor | None = None
+    phrase_lengths: Tensor | None = None
+
+    @cached_property
+    def phrase_counts(self) -> Tensor:
+        """[sentences], how many phrases each has."""
+        assert self.phrase_lengths is not None
+        ends = self.sentence_lengths.cumsum(0)
+        counts = torch.searchsorted(self.phrase_lengths.cumsum(0), ends, right=True)
+        return counts.diff(prepend=counts.new_zeros(1))
+
+    def phrases_where(self, chosen: Tensor) -> tuple[Tensor, Tensor]:
+        """The tokens of the phrases for which `chosen` is true, and how many each has."""
+        assert self.phrase_lengths is not None
+        ids = self.input_ids[chosen.repeat_interleave(self.phrase_lengths)]
+        return ids, self.phrase_lengths[chosen]
+
+    def by_phrase(self) -> "PackedText":
+        """The same documents, with their phrases as their sentences."""
+        assert self.phrase_lengths is not None
+        counts = group_sum(self.phrase_counts, self.document_lengths)
+        return PackedText(self.input_ids, self.phrase_lengths, counts)
 
 
 @dataclass
@@ -32,6 +60,7 @@ class DetNetModelOutput(ModelOutput):
         word_states: Z, [tokens, width] or, from a lexical model, a row for each distinct token.
         token_rows: [tokens], each token's row in `word_states`.
         token_salience: Alpha, [tokens], summing to 1 in each sentence.
+        document_vectors: [documents, width], from a model that reads each document whole.
     """
 
     last_hidden_state: Tensor = _ABSENT
@@ -40,15 +69,23 @@ class DetNetModelOutput(ModelOutput):
     word_states: Tensor = _ABSENT
     token_rows: Tensor = _ABSENT
     token_salience: Tensor = _ABSENT
+    document_vectors: Tensor = _ABSENT
 
 
 @dataclass(frozen=True)
 class Scores:
-    """`words` has a row for each of the encoder's `word_states`, where words are instances."""
+    """
+    Attributes:
+        words: A row for each of the encoder's `word_states`, where words are instances.
+        phrases: From a head that scores them along with their sentences.
+        log_odds: That each domain is a label, from a head that knows them.
+    """
 
     documents: Tensor
     sentences: Tensor
     words: Tensor | None = None
+    phrases: Tensor | None = None
+    log_odds: "Scores | None" = None
 
     def of_tokens(self, encoded: DetNetModelOutput, text: PackedText) -> Tensor:
         """[tokens, domains]. Where words are not instances, they repeat their sentence's."""

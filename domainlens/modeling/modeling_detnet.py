@@ -10,15 +10,21 @@ from transformers.utils import ModelOutput
 from ..configuration.configuration_detnet import DetNetConfig
 from .detection_loss import DetectionLoss
 from .detnet_fitted import FittedHead
-from .detnet_head import DetNetModelOutput, Head, PackedText
+from .detnet_head import DetNetModelOutput, Head, PackedText, Scores
 from .detnet_lexical import LexicalHead
 from .detnet_paper import PaperHead
+from .detnet_probabilistic import ProbabilisticHead
 from .modeling_base import DomainLensPreTrainedModel
 from .packing import bag_sum
 from .padded_batches import reads_padded
 from .word_encoders import new_word_encoder
 
-HEADS: dict[str, type[Head]] = {"paper": PaperHead, "lexical": LexicalHead, "fitted": FittedHead}
+HEADS: dict[str, type[Head]] = {
+    "paper": PaperHead,
+    "lexical": LexicalHead,
+    "fitted": FittedHead,
+    "probabilistic": ProbabilisticHead,
+}
 
 
 @dataclass
@@ -32,6 +38,9 @@ class DomainDetectionOutput(ModelOutput):
         word_scores: [words, domains], for whole words, if the inputs say which those are.
         sentence_salience: [sentences], summing to 1 in each document.
         word_salience: [words], each word's share of its sentence.
+        phrase_scores: [phrases, domains], if the inputs say which those are.
+        document_probabilities: [documents, domains], from a fitted model, for its own domains.
+        sentence_probabilities: [sentences, domains], likewise.
     """
 
     loss: Tensor | None = None
@@ -40,6 +49,9 @@ class DomainDetectionOutput(ModelOutput):
     word_scores: Tensor | None = None
     sentence_salience: Tensor | None = None
     word_salience: Tensor | None = None
+    phrase_scores: Tensor | None = None
+    document_probabilities: Tensor | None = None
+    sentence_probabilities: Tensor | None = None
 
 
 class DetNetPreTrainedModel(DomainLensPreTrainedModel):
@@ -101,7 +113,14 @@ class DetNetForDomainDetection(DetNetPreTrainedModel):
         packed = (torch.tensor(values, device=self.device) for values in columns)
         return self.head.encode_definitions(PackedText(*packed))
 
-    @reads_padded(by_sentence=("sentence_labels", "sentence_scores", "sentence_salience"))
+    @reads_padded(
+        by_sentence=(
+            "sentence_labels",
+            "sentence_scores",
+            "sentence_salience",
+            "sentence_probabilities",
+        )
+    )
     def forward(
         self,
         input_ids: Tensor,
@@ -113,6 +132,7 @@ class DetNetForDomainDetection(DetNetPreTrainedModel):
         definitions: Tensor | None = None,
         labels: Tensor | None = None,
         sentence_labels: Tensor | None = None,
+        phrase_lengths: Tensor | None = None,
     ) -> DomainDetectionOutput:
         """
         Args:
@@ -122,28 +142,30 @@ class DetNetForDomainDetection(DetNetPreTrainedModel):
             definitions: From `encode_definitions`, to score those domains in place of the model's.
             labels: [documents, domains] of 0 and 1. A row of -100 is left out of the loss.
             sentence_labels: [sentences, domains], likewise.
+            phrase_lengths: [phrases], from the processor. Without it a sentence is one phrase.
         """
         if not len(input_ids):
             return self._nothing(len(document_lengths), definitions)
         head, lengths = self.head, (sentence_lengths, document_lengths)
-        text = PackedText(input_ids, *lengths, inputs_embeds)
-        wants_words = word_tokens is not None or labels is not None
-        encoded = self.model(**vars(text), output_words=wants_words)
-        if definitions is None:
-            scores = head.scores(encoded, text)
-        else:
-            scores = head.defined_scores(encoded, text, definitions)
+        text = PackedText(input_ids, *lengths, inputs_embeds, phrase_lengths)
+        encoded, scores = self._read(
+            text, definitions, word_tokens is not None or labels is not None
+        )
 
         loss = word_scores = word_salience = None
         if labels is not None:
             levels = scores.documents, scores.sentences, scores.of_tokens(encoded, text)
             loss = self.detection_loss(*levels, labels, sentence_labels, *lengths)
-        if definitions is None and self.config.has_unbounded_scores:
+        if is_unbounded := definitions is None and self.config.has_unbounded_scores:
             scores = scores.squashed()
         if word_tokens is not None and word_lengths is not None:
             words = word_tokens, word_lengths
             word_salience = bag_sum(encoded.token_salience[:, None], *words)[:, 0]
             word_scores = head.whole_word_scores(scores, encoded, text, words, definitions)
+        phrases, odds = scores.phrases, scores.log_odds
+        if phrases is None and phrase_lengths is not None and not self.training:
+            _, alone = self._read(text.by_phrase(), definitions, output_words=False)
+            phrases = (alone.squashed() if is_unbounded else alone).sentences.clamp(-1, 1)
         return DomainDetectionOutput(
             loss=loss,
             document_scores=scores.documents.clamp(-1, 1),
@@ -151,7 +173,30 @@ class DetNetForDomainDetection(DetNetPreTrainedModel):
             word_scores=word_scores,
             sentence_salience=encoded.sentence_salience,
             word_salience=word_salience,
+            phrase_scores=phrases,
+            document_probabilities=self._probabilities(odds.documents, "document")
+            if odds
+            else None,
+            sentence_probabilities=self._probabilities(odds.sentences, "sentence")
+            if odds
+            else None,
         )
+
+    def _read(
+        self, text: PackedText, definitions: Tensor | None, output_words: bool
+    ) -> tuple[DetNetModelOutput, Scores]:
+        packed = text.input_ids, text.sentence_lengths, text.document_lengths
+        encoded = self.model(*packed, text.inputs_embeds, output_words)
+        if definitions is None:
+            return encoded, self.head.scores(encoded, text)
+        return encoded, self.head.defined_scores(encoded, text, definitions)
+
+    def _probabilities(self, log_odds: Tensor, level: str) -> Tensor:
+        """Where every text has a label, the chance of none is shared out."""
+        chances = log_odds.float().sigmoid()
+        if level not in self.config.always_labelled:
+            return chances
+        return chances / chances.sum(dim=1, keepdim=True).clamp(1e-30, 1)
 
     def _nothing(self, documents: int, definitions: Tensor | None) -> DomainDetectionOutput:
         domains = len(self.config.domains if definitions is None else definitions)

@@ -1,15 +1,18 @@
 """Run a detector on documents, for its own domains or for those given at run time."""
 
 import copy
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from ..errors import InputError
+from ..modeling.detnet_head import PackedText
 from ..modeling.modeling_detnet import DetNetForDomainDetection
 from ..processing.document import Document
 from ..processing.domains import as_domains
@@ -17,6 +20,8 @@ from ..processing.processing_detnet import DetNetProcessor
 from ..processing.words import Span
 from ..sharing.card_edits import with_domains
 from .predictions import split
+
+Item = TypeVar("Item")
 
 _MOST_REMEMBERED = 10_000
 
@@ -31,12 +36,20 @@ class Domains:
 
 @dataclass(frozen=True)
 class Detection:
-    """One document's scores. `words` holds each sentence's word offsets with their scores."""
+    """One document's scores.
+
+    Attributes:
+        words: Each sentence's word offsets, with their scores.
+        phrases: Each sentence's phrases, as their numbers of tokens, with their scores.
+        probabilities: Those of the document, and of its sentences.
+    """
 
     document: np.ndarray
     sentences: np.ndarray
     salience: np.ndarray
-    words: list[tuple[list[Span], np.ndarray]] | None
+    words: list[tuple[list[Span], np.ndarray]] | None = None
+    phrases: list[tuple[np.ndarray, np.ndarray]] | None = None
+    probabilities: tuple[np.ndarray, np.ndarray] | None = None
 
 
 class Detector:
@@ -80,22 +93,39 @@ class Detector:
         return Domains(list(domains), torch.stack([self._encoded[key] for key in domains.items()]))
 
     def __call__(
-        self, documents: list[Document], domains: Domains, with_words: bool = False
+        self,
+        documents: list[Document],
+        domains: Domains,
+        with_words: bool = False,
+        with_phrases: bool = False,
     ) -> list[Detection]:
-        inputs = self.processor(documents, return_words=with_words).to(self.model.device)
+        reads_phrases = self.model.config.probabilistic and domains.definitions is None
+        inputs = self.processor(
+            documents, return_words=with_words, return_phrases=with_phrases or reads_phrases
+        ).to(self.model.device)
         output = self.model(**inputs, definitions=domains.definitions)
         lengths = inputs["document_lengths"]
-        words: list[Any] = [None] * len(documents)
+        columns: dict[str, Iterable[Any]] = {
+            "document": output.document_scores.float().cpu().numpy(),
+            "sentences": split(output.sentence_scores, lengths),
+            "salience": split(output.sentence_salience, lengths),
+        }
         if with_words:
-            spans = [document.words for document in documents]
-            counts = torch.tensor([len(sentence) for document in spans for sentence in document])
-            scores = iter(split(output.word_scores, counts))
-            words = [[(sentence, next(scores)) for sentence in document] for document in spans]
-        columns = zip(
-            output.document_scores.float().cpu().numpy(),
-            split(output.sentence_scores, lengths),
-            split(output.sentence_salience, lengths),
-            words,
-            strict=True,
-        )
-        return [Detection(*column) for column in columns]
+            spans = [sentence for document in documents for sentence in document.words]
+            scores = split(output.word_scores, torch.tensor([*map(len, spans)]))
+            columns["words"] = _by_document(zip(spans, scores, strict=True), lengths)
+        if with_phrases:
+            sizes = inputs["phrase_lengths"]
+            text = PackedText(inputs["input_ids"], inputs["sentence_lengths"], lengths, None, sizes)
+            parts = (split(one, text.phrase_counts) for one in (sizes, output.phrase_scores))
+            columns["phrases"] = _by_document(zip(*parts, strict=True), lengths)
+        if output.document_probabilities is not None:
+            whole = output.document_probabilities.cpu().numpy()
+            by_sentence = split(output.sentence_probabilities, lengths)
+            columns["probabilities"] = zip(whole, by_sentence, strict=True)
+        rows = zip(*columns.values(), strict=True)
+        return [Detection(**dict(zip(columns, row, strict=True))) for row in rows]
+
+
+def _by_document(sentences: Iterator[Item], lengths: Tensor) -> list[list[Item]]:
+    return [list(islice(sentences, length)) for length in lengths.tolist()]

@@ -15,7 +15,8 @@ from .base import DocumentPipeline, Result
 from .detnet_runner import Detection, Detector, Domains
 
 _MOST_TOKENS_BY_WORD = 450_000
-_LEVELS = ("document", "sentence", "word")
+_FINE_LEVELS = ("phrase", "word")
+_LEVELS = ("document", "sentence", *_FINE_LEVELS)
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,13 @@ class _Request:
 
 
 class DomainDetectionPipeline(DocumentPipeline):
-    """Tells which domains a document, its sentences and its words belong to.
+    """Tells which domains a document, its sentences, phrases and words belong to.
 
     Keyword Args:
-        level: The finest unit to report: `"document"`, `"sentence"` (the default) or `"word"`.
+        level: The finest unit to report: `"document"`, `"sentence"` (the default), `"phrase"` or
+            `"word"`.
         domains: A list of names, or a map of names to definitions, in place of the model's own.
-            They compete: a label is above 0 and close to the best.
+            They compete: a label is above 0 and close to the best, in the text or in a phrase.
         candidate_labels: Another name for `domains`, which also takes "names, with, commas".
         threshold: The score that a label must exceed, as the whole rule.
         top_k: The most labels that anything may have.
@@ -77,19 +79,55 @@ class DomainDetectionPipeline(DocumentPipeline):
     def _forward(  # type: ignore[override]
         self, documents: list[Document], request: _Request
     ) -> list[Detection]:
-        return self.detector(documents, request.domains, with_words=request.level == "word")
+        with_phrases = request.level in _FINE_LEVELS or request.rules["sentence"].competes
+        if request.level == "document":  # Only a document of one sentence is labelled as that is.
+            with_phrases &= any(len(document.spans) == 1 for document in documents)
+        return self.detector(documents, request.domains, request.level == "word", with_phrases)
 
     def postprocess(  # type: ignore[override]
         self, prediction: Detection | None, document: Document, request: _Request
     ) -> Result:
         result: Result = {"labels": [], "scores": {}}
+        if self.model.config.probabilistic and request.domains.definitions is None:
+            result["probabilities"] = {}
         if prediction is not None:
             names, scores = request.domains.names, prediction.document
-            [labels] = request.rules["document"](scores[None], names)
-            result = {"labels": labels, "scores": dict(zip(names, scores.tolist(), strict=True))}
+            is_one_sentence = prediction.phrases is not None and len(document.spans) == 1
+            phrases = _phrase_scores(prediction) if is_one_sentence else None
+            [result["labels"]] = request.rules["document"](scores[None], names, phrases)
+            result["scores"] = dict(zip(names, scores.tolist(), strict=True))
+            if prediction.probabilities:
+                chances = prediction.probabilities[0].tolist()
+                result["probabilities"] = dict(zip(names, chances, strict=True))
         if request.level != "document":
-            result["sentences"] = _sentences(prediction, document, request) if prediction else []
+            result["sentences"] = (
+                self._sentences(prediction, document, request) if prediction else []
+            )
         return result
+
+    def _sentences(self, found: Detection, document: Document, request: _Request) -> list[Result]:
+        text, names, rules = document.text, request.domains.names, request.rules
+        labels = rules["sentence"](found.sentences, names, _phrase_scores(found))
+        sentences = _scored(text, document.spans, found.sentences, names, labels)
+        if found.probabilities:
+            for sentence, row in zip(sentences, found.probabilities[1].tolist(), strict=True):
+                sentence["probabilities"] = dict(zip(names, row, strict=True))
+        places = zip(sentences, found.salience.tolist(), document.outline, strict=True)
+        for sentence, salience, unit in places:
+            sentence |= {"salience": salience, **unit.place()}
+        parts = {"word": found.words or []}
+        if request.level in _FINE_LEVELS:
+            spans_of = self.processor.phrase_spans
+            phrases = zip(document.sentences, found.phrases or (), strict=True)
+            parts["phrase"] = [(spans_of(one, n.tolist()), scores) for one, (n, scores) in phrases]
+        for level, scored in parts.items():
+            for sentence, (spans, scores) in zip(sentences, scored, strict=False):
+                spans = [
+                    (sentence["start"] + start, sentence["start"] + end) for start, end in spans
+                ]
+                labels = rules[level](scores, names)
+                sentence[f"{level}s"] = _scored(text, spans, scores, names, labels)
+        return sentences
 
 
 def _with_domains(options: dict[str, Any]) -> dict[str, Any]:
@@ -103,24 +141,13 @@ def _with_domains(options: dict[str, Any]) -> dict[str, Any]:
     return options | {"domains": labels}
 
 
-def _sentences(detection: Detection, document: Document, request: _Request) -> list[Result]:
-    text = document.text
-    sentences = _scored(text, document.spans, detection.sentences, request, "sentence")
-    for sentence, salience, unit in zip(
-        sentences, detection.salience.tolist(), document.outline, strict=True
-    ):
-        sentence |= {"salience": salience, **unit.place()}
-    for sentence, (spans, scores) in zip(sentences, detection.words or (), strict=False):
-        spans = [(sentence["start"] + start, sentence["start"] + end) for start, end in spans]
-        sentence["words"] = _scored(text, spans, scores, request, "word")
-    return sentences
+def _phrase_scores(found: Detection) -> list[np.ndarray] | None:
+    return None if found.phrases is None else [scores for _, scores in found.phrases]
 
 
 def _scored(
-    text: str, spans: list[Span], scores: np.ndarray, request: _Request, level: str
+    text: str, spans: list[Span], scores: np.ndarray, names: list[str], chosen: list[list[str]]
 ) -> list[Result]:
-    names = request.domains.names
-    chosen = request.rules[level](scores, names)
     return [
         {
             "text": text[start:end],

@@ -96,7 +96,7 @@ class SentenceProcessor(ProcessorMixin):
         Args:
             text: A document or a list of them, as a pipeline takes.
             return_tensors: `"pt"` or `"np"`.
-            options: For a detector, `return_words`.
+            options: For a detector, `return_words` and `return_phrases`.
 
         Returns:
             `input_ids` [tokens], `sentence_lengths` [sentences], `document_lengths` [documents],

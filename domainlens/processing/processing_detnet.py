@@ -1,14 +1,18 @@
 """DetNet's processor."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 
 from .document import Document
 from .domains import definition_sentences
+from .phrases import PhraseSplitter
 from .processing_base import SentenceProcessor, readable
-from .words import without_ligatures, word_spans
+from .words import Span, without_ligatures, word_spans
 
 
 class DetNetProcessor(SentenceProcessor):
@@ -16,6 +20,7 @@ class DetNetProcessor(SentenceProcessor):
 
     Unless it is called with `return_words=False`, it also maps tokens to whole words:
     `word_tokens` lists the tokens of each word in turn, and `word_lengths` [words] counts them.
+    Unless with `return_phrases=False`, `phrase_lengths` [phrases] counts each phrase's tokens.
     """
 
     def definition_ids(
@@ -33,12 +38,38 @@ class DetNetProcessor(SentenceProcessor):
         ]
 
     def _inputs(  # type: ignore[override]
-        self, documents: list[Document], return_words: bool = True
+        self, documents: list[Document], return_words: bool = True, return_phrases: bool = True
     ) -> dict[str, np.ndarray]:
         inputs = self._pack(documents)
         if return_words:
             inputs |= self._align_words(documents, inputs["sentence_lengths"])
+        if return_phrases:
+            packed = inputs["input_ids"], inputs["sentence_lengths"]
+            inputs["phrase_lengths"] = self.phrase_splitter(*packed)
         return inputs
+
+    @cached_property
+    def phrase_splitter(self) -> PhraseSplitter:
+        """From packed token ids to the lengths of their phrases."""
+        return PhraseSplitter(self.tokenizer.backend_tokenizer)
+
+    def phrase_spans(self, sentence: str, lengths: Sequence[int]) -> list[Span]:
+        """The offsets of a sentence's phrases, which leave out only the spaces between them.
+
+        Args:
+            sentence: Its text.
+            lengths: Its part of `phrase_lengths`.
+        """
+        if len(lengths) == 1:
+            return [(0, len(sentence))]
+        tokens = self._backend().encode(readable(sentence), add_special_tokens=False).offsets
+        # A ligature is spelt out for the tokenizer, which moves what follows it.
+        spelt = list(accumulate((len(without_ligatures(one)) for one in sentence), initial=0))
+        cuts = [bisect_left(spelt, tokens[first][0]) for first in accumulate(lengths[:-1])]
+        pieces = (
+            (start, sentence[start:end]) for start, end in pairwise([0, *cuts, len(sentence)])
+        )
+        return [(at + len(one) - len(one.lstrip()), at + len(one.rstrip())) for at, one in pieces]
 
     def _align_words(self, documents: list[Document], lengths: np.ndarray) -> dict[str, np.ndarray]:
         """A word takes every token that overlaps it: in Chinese, one token can span two words."""

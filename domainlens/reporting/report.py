@@ -2,19 +2,20 @@
 
 import os
 from collections.abc import Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..configuration.presets import DETECTOR_PRESETS
-from ..detectors import train_detector
 from ..errors import InputError
+from ..fitting.fitter import fit
 from ..labels.corrections import Corrections, read_corrections
 from ..labels.domains_file import read_domains
+from ..labels.label_column import HUB_LABELS, LABELS
+from ..pipelines.domain_detection import DomainDetectionPipeline
 from ..pipelines.loading import load_pipeline, locate
 from ..processing.document import MAX_CHARACTERS, Document, as_document
 from ..processing.domains import as_domains
-from ..reading.columns import Row
+from ..reading.columns import Row, find_column
+from ..reading.file_documents import FileDocument
 from ..reading.files import Reading
 from ..writing import check_output, replacing
 from ..writing.cells import to_json
@@ -133,17 +134,26 @@ def report(
     if domains:
         progress("Fitting", 0)
         options = {"domains": domains, "exhaustive": exhaustive, "corrections": given}
-        detector = _fitted(texts, name, **options, **({"language": language} if language else {}))
+        detector = _fitted(sources, texts, name, **options, language=language)
     else:  # Broad topics are not all that there is, so none is forced on a text.
         detector = load_pipeline("domain-detection", name, threshold=0 if name == _TOPICS else None)
     collection = label_texts(sources, texts, detector, given, progress, max_characters)
     return Report({"title": title, "by": by} | contents(collection, groups, progress), collection)
 
 
-def _fitted(texts: Sequence[Document], model: str, **options: Any) -> Any:
+def _fitted(
+    sources: Sequence[FileDocument], texts: Sequence[Document], model: str, **options: Any
+) -> DomainDetectionPipeline:
     presets = {f"detnet-{preset}": preset for preset in DETECTOR_PRESETS}
     options |= {"preset": presets[model]} if model in presets else {"teacher": model}
-    rows = [{"sentences": text.sentences} for text in texts if text.spans]
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        fitted = train_detector(rows, Path(folder, "detector"), validations=0, **options)
-        return load_pipeline("domain-detection", fitted.output_dir)
+    rows = [
+        {
+            name: source.row[found]
+            for name in (LABELS, HUB_LABELS)
+            if (found := find_column(source.row, name))
+        }
+        | {"sentences": text.sentences}
+        for source, text in zip(sources, texts, strict=True)
+        if text.spans
+    ]
+    return fit(rows, **options)

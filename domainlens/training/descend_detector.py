@@ -12,7 +12,7 @@ from ..configuration.recipe import Recipe
 from ..encoders.word_sources import named_encoder, word_source
 from ..errors import InputError
 from ..labels.folds import FOLDS, held_out_parts, stratified_folds
-from ..labels.survey import Survey
+from ..labels.training_set import TrainingSet
 from ..modeling.modeling_detnet import DetNetForDomainDetection
 from ..processing.document import as_document
 from ..processing.processing_detnet import DetNetProcessor
@@ -31,13 +31,10 @@ _COLUMNS = {"labels": List(Value("string")), "sentence_labels": List(List(Value(
 
 
 def descend_detector(
-    rows: Iterable[Row],
-    found: Survey,
-    validation: Iterable[Row] | None,
-    recipe: Recipe,
-    writer: CheckpointWriter,
+    training: TrainingSet, recipe: Recipe, writer: CheckpointWriter
 ) -> TrainingResult:
-    fields, settings = dict(recipe.fields), recipe.settings
+    rows, found, validation = training.rows, training.found, training.validation
+    fields, settings = recipe.fields | training.fields, recipe.settings
     _check_counts(found.counts, fields["domains"])
     if (weight := settings.positive_weight) is not None:
         mean, counts = fmean(found.counts.values()), found.counts
@@ -77,7 +74,13 @@ def descend_detector(
         result.score_name = objective.score_name(train)
         result.measured_on = f"{FOLDS}-fold cross-validation of {len(train)} documents"
         run.check_learnt(objective, result.score, train)
-    run.finish(objective, result=result, documents=len(train), **recipe.facts)
+    run.finish(
+        objective,
+        result=result,
+        documents=len(train),
+        preset=recipe.preset,
+        data_name=training.name,
+    )
     return result
 
 

@@ -7,6 +7,7 @@ from ..reading.file_documents import FileDocument
 
 # Added columns are named as `domainlens label` names them.
 PREFIX = "domain_"
+_FOUND, _PARTS = ("labels", "scores", "probabilities"), ("phrases", "words")
 LABEL_SEPARATOR = "; "
 
 
@@ -52,11 +53,11 @@ def _sentence_rows(
     own = {name: value for name, value in own.items() if name not in whole}
     own = beside(own, row_number(source))
     for sentence in sentences or [{"text": ""}]:  # A text with no words keeps a row.
-        found: Row = {name: sentence[name] for name in ("labels", "scores") if name in sentence}
-        place = {k: one for k, one in sentence.items() if k not in (*found, "salience", "words")}
-        if "words" in sentence:
-            words = (word for word in sentence["words"] if word["labels"])
-            found["words"] = [f"{word['text']} ({', '.join(word['labels'])})" for word in words]
+        found: Row = {name: sentence[name] for name in _FOUND if name in sentence}
+        place = {k: one for k, one in sentence.items() if k not in (*found, "salience", *_PARTS)}
+        for kind in [kind for kind in _PARTS if kind in sentence][-1:]:  # The finest.
+            parts = (part for part in sentence[kind] if part["labels"])
+            found[kind] = [f"{part['text']} ({', '.join(part['labels'])})" for part in parts]
         yield beside(own, place | spread_out(_prefixed(found)))
 
 

@@ -157,7 +157,7 @@ def test_training_ends_with_a_score_and_a_command_that_works(command, kind, rows
     [
         ("detect nope.txt", "nope.txt does not exist. Files in .: note.txt"),
         ("detect note.txt --levle word", "--levle.*Choose from: --level, --domains"),
-        ("detect note.txt --level line", "'document', 'sentence', 'word'"),
+        ("detect note.txt --level line", "'document', 'sentence', 'phrase', 'word'"),
         ("detect note.txt --model detnet-slow", "detnet-fast"),
         ("detect note.txt --model summarizer-fast", "needs a DetNet"),
         ("detect note.txt --domains nope.yaml", "nope.yaml does not exist"),

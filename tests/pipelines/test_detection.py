@@ -89,7 +89,7 @@ def test_batch_mates_change_no_score(detect):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"level": "paragraph"}, "document, sentence, word"),
+        ({"level": "paragraph"}, "document, sentence, phrase, word"),
         ({"levle": "word"}, "'levle'.*level, domains, threshold"),
         ({"threshold": 5}, "-1 to 1"),
     ],

@@ -32,10 +32,10 @@ def test_questions_spread_over_the_texts_and_reach_a_rare_domain():
 
 
 def test_the_sheet_asks_about_each_sentence_once(cafe):
-    rows = cafe.review(20)
-    assert len({row["text"] for row in rows}) == 20
+    rows = cafe.review(40)
+    assert len({row["text"] for row in rows}) == 40
     assert {row["correct"] for row in rows} == {""}
-    assert {row["guess"] for row in rows} >= set(cafe["domains"])
+    assert {name for row in rows for name in row["guess"].split("; ")} >= set(cafe["domains"])
     assert [row["text"] for row in domainlens.report([LAW, LAW.upper(), ""]).review()] == [LAW]
 
 

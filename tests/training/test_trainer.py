@@ -81,7 +81,7 @@ def test_it_lowers_the_loss_and_saves_what_a_pipeline_loads(tmp_path, tiny_encod
 def test_a_fitted_models_loss_vanishes_where_it_is_sure_and_right(tmp_path, tiny_encoder):
     pipe, _ = start_from("fitted", tmp_path, tiny_encoder)
     for scorer in (pipe.model.sentence_scorer, pipe.model.document_scorer):
-        scorer.thresholds.add_(1)
+        scorer.of_vectors.bias.data.sub_(30)
     assert pipe.model(**collator_of(pipe)([{"text": STORY, "labels": []}])).loss < 0.01
 
 

@@ -1,0 +1,70 @@
+"""Multinomial logistic regression on a text's vector and its terms, added to a prior."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from .texts import Texts
+
+_MOST_STEPS, _HISTORY = 60, 5
+
+
+@dataclass(frozen=True)
+class Regression:
+    """[width, domains], [terms, domains] and [domains]."""
+
+    vector_weights: np.ndarray
+    term_weights: np.ndarray
+    bias: np.ndarray
+
+    def __call__(self, texts: Texts) -> np.ndarray:
+        """[texts, domains], what to add to the prior's logits."""
+        return texts.vectors @ self.vector_weights + texts.terms @ self.term_weights + self.bias
+
+
+def regress(
+    texts: Texts,
+    prior: np.ndarray,
+    targets: np.ndarray,
+    weights: np.ndarray,
+    penalty: float,
+    centre_on: Texts | None = None,
+) -> Regression:
+    """
+    Args:
+        targets: [texts, domains + 1]. The last column is "none", whose logit is 0.
+        centre_on: In place of a free bias, add nothing to these texts on average.
+    """
+    width = texts.vectors.shape[1]
+    table = torch.zeros(width + texts.terms.shape[1] + 1, prior.shape[1])
+    table.grad = gradient = torch.zeros_like(table)
+    values, slopes = table.numpy(), gradient.numpy()  # They share the optimizer's memory.
+    to_bias = np.zeros(len(table), np.float32)
+    if centre_on is None:
+        to_bias[-1] = 1
+    else:
+        to_bias[:-1] = -np.append(centre_on.vectors.mean(axis=0), centre_on.terms.mean(axis=0))
+    wanted, shares = torch.from_numpy(targets), torch.from_numpy(weights)[:, None]
+
+    def current() -> Regression:
+        return Regression(values[:width], values[width:-1], to_bias @ values)
+
+    def loss() -> float:
+        logs = functional.pad(torch.from_numpy(prior + current()(texts)), (0, 1)).log_softmax(dim=1)
+        errors = (shares * (logs.exp() - wanted))[:, :-1].contiguous().numpy()
+        slopes[:] = penalty * values + np.outer(to_bias, errors.sum(axis=0))
+        slopes[:width] += texts.vectors.T @ errors
+        slopes[width:-1] += texts.terms.T @ errors
+        return float(penalty * table.square().sum() / 2 - (shares * wanted * logs).sum())
+
+    optimizer = torch.optim.LBFGS(
+        [table],
+        max_iter=_MOST_STEPS,
+        tolerance_change=1e-4,
+        history_size=_HISTORY,
+        line_search_fn="strong_wolfe",
+    )
+    optimizer.step(loss)
+    return current()

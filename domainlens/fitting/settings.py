@@ -1,0 +1,45 @@
+"""Every tuned number of fitting. `benchmarks/fit_settings.py` shows what each is worth."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class FitSettings:
+    """
+    Attributes:
+        name_weight: The log-odds that a text gains for each unit of its match with a name.
+        word_match: What the best match of the name's words counts for, beside its cosine.
+        name_floor: The match at which a name is as likely as "none".
+        mean_discount: The share of a name's mean match that is taken off, since a vague name or
+            one that fits the genre is near every text.
+        peak_discount: The same, of its match with its nearest texts.
+        crowding: How far the floor falls with the log of the number of names.
+        neighbours: How many nearest texts a text is linked with.
+        coupling: The log-odds that a text gains for a component that all its neighbours are in.
+        centre_weight: The power of a text's Gaussian likelihood around its component's mean.
+        size_weight: The log-odds that a text gains for a component that has all the texts.
+        background: How many components stand for "none".
+        background_samples: How many texts in no domain are made up, for each real one.
+        penalty: The precision of the prior on a scorer's weights.
+        guess_weight: What a guessed label counts for, beside a person's.
+        phrase_cost: The log-odds by which a phrase must lead to give its sentence another label,
+            for each other phrase that the sentence has.
+        mixed_below: Documents mix domains if their sentences agree less than this.
+    """
+
+    name_weight: float = 10.5
+    word_match: float = 0.48
+    name_floor: float = 0.14
+    mean_discount: float = 0.42
+    peak_discount: float = 0.22
+    crowding: float = 0.03
+    neighbours: int = 10
+    coupling: float = 7.2
+    centre_weight: float = 0.026
+    size_weight: float = 5.5
+    background: int = 12
+    background_samples: float = 0.1
+    penalty: float = 0.005
+    guess_weight: float = 0.5
+    phrase_cost: float = 0.7
+    mixed_below: float = 0.11

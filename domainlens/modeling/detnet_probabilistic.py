@@ -1,0 +1,156 @@
+"""The head that fitting makes: logistic scorers for documents, and for sentences and phrases."""
+
+from dataclasses import replace
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ..configuration.configuration_detnet import DetNetConfig
+from .detnet_fitted import Features, FittedEncoder, FittedHead
+from .detnet_head import DetNetModelOutput, PackedText, Scores
+from .detnet_lexical import STEEPNESS, centred
+from .packing import bag_sum, group_ids, group_max, group_sum, positions, weighted_sum
+from .word_encoders import PretrainedEncoder, StaticEncoder, distinct_tokens
+
+# A token's weight in its document is level for about this many tokens, and then falls.
+_OPENING = 20
+# The log-odds of a label that a person gave.
+_CERTAIN = 10.0
+# Multiplying by it overflows 64 bits, and so mixes them (2**64 over the golden ratio).
+_MIXER = -0x61C8864680B583EB
+
+
+class ProbabilisticEncoder(FittedEncoder):
+    """Reads a document as one bag of tokens, so that a static table needs no sentences."""
+
+    def forward(
+        self, word_encoder: PretrainedEncoder, text: PackedText, output_words: bool
+    ) -> DetNetModelOutput:
+        means = word_encoder.sentence_means(text.input_ids, text.sentence_lengths)
+        return DetNetModelOutput(
+            **self.read(means, text),
+            **self.read_words(word_encoder, text) if output_words else {},
+            document_vectors=centred(self._pooled(word_encoder, means, text), self.sentence_centre),
+        )
+
+    def _pooled(self, word_encoder: PretrainedEncoder, means: Tensor, text: PackedText) -> Tensor:
+        tokens = group_sum(text.sentence_lengths, text.document_lengths)
+        weights = (1 + positions(tokens) / _OPENING) ** -float(self.config.lead_bias)
+        if not isinstance(word_encoder, StaticEncoder):
+            weights = group_sum(weights, text.sentence_lengths)
+            return weighted_sum(means, weights, text.document_lengths)
+        distinct, rows = distinct_tokens(text.input_ids)
+        return bag_sum(word_encoder.alone(distinct), rows, tokens, weights)
+
+    def document_features(self, encoded: DetNetModelOutput, text: PackedText) -> Features:
+        tokens = group_sum(text.sentence_lengths, text.document_lengths)
+        return self.features(encoded.document_vectors, text.input_ids, tokens)
+
+
+class LogisticScorer(nn.Module):
+    """`Features` -> [texts, domains] of logits, beside which "none of these" has 0.
+
+    Attributes:
+        slack: How far behind the best domain another may be, and still be a label.
+    """
+
+    slack: Tensor
+
+    def __init__(self, config: DetNetConfig) -> None:
+        super().__init__()
+        self.of_vectors = nn.Linear(config.embedding_size, len(config.domains))
+        self.of_terms = nn.Embedding(1 + config.num_terms, len(config.domains))
+        self.register_buffer("slack", torch.zeros(1))
+
+    def logits(self, features: Features) -> Tensor:
+        terms = bag_sum(self.of_terms.weight, features.terms, features.lengths, features.weights)
+        return self.of_vectors(features.vectors) + terms
+
+    def forward(self, features: Features) -> Tensor:
+        """[texts, 2 * domains]: each domain's lead over its best rival, then over all of them.
+
+        The first says whether it is a label. The second is the log-odds that it is right.
+        """
+        logits = self.logits(features).float()
+        rivals = functional.pad(logits - self.slack, (0, 1))
+        (best, second), at = rivals.topk(2).values.split(1, dim=1), rivals.argmax(1, keepdim=True)
+        shares = (rivals - best).exp()
+        others = (shares.sum(1, keepdim=True) - shares).log() + best
+        runners_up = rivals.scatter(1, at, -torch.inf).logsumexp(1, keepdim=True)
+        others = others.scatter(1, at, runners_up)
+        nearest = best.expand_as(rivals).scatter(1, at, second)
+        return torch.cat([logits - nearest[:, :-1], logits - others[:, :-1]], dim=1)
+
+
+class ProbabilisticHead(FittedHead):
+    """A sentence is scored whole, and a phrase that is clearly on another subject adds that one."""
+
+    encoder_class = ProbabilisticEncoder
+    _term_scale = 1 / (2 * STEEPNESS)
+
+    def add_layers(self) -> None:
+        net, config = self.net, self.config
+        net.sentence_scorer, net.document_scorer = LogisticScorer(config), LogisticScorer(config)
+        net.register_buffer("corrected", torch.zeros(config.num_corrections, dtype=torch.long))
+        shape = config.num_corrections, len(config.domains)
+        net.register_buffer("corrections", torch.zeros(shape, dtype=torch.bool))
+        self._add_prior()
+
+    def scores(self, encoded: DetNetModelOutput, text: PackedText) -> Scores:
+        net, encoder, lengths = self.net, self.net.model.encoder, text.document_lengths
+        phrases = sentences = net.sentence_scorer(encoder.sentence_features(encoded, text))
+        if text.phrase_lengths is not None:
+            phrases = self._phrase_leads(text, sentences)
+            sentences = sentences.maximum(group_max(phrases, text.phrase_counts))
+        sentences = self._corrected(sentences, text)
+        documents = group_max(sentences, lengths)
+        if not self.config.mixed_domains:
+            whole = net.document_scorer(encoder.document_features(encoded, text))
+            documents = torch.where(lengths[:, None] > 1, whole, documents)
+        if text.phrase_lengths is not None:
+            phrases = phrases.minimum(sentences[group_ids(text.phrase_counts)])
+        count, dtype = len(self.config.domains), encoded.sentence_vectors.dtype
+
+        def level(part: slice) -> Scores:
+            parts = None if text.phrase_lengths is None else phrases[:, part].to(dtype)
+            return Scores(documents[:, part].to(dtype), sentences[:, part].to(dtype), phrases=parts)
+
+        return replace(level(slice(count)).squashed(), log_odds=level(slice(count, None)))
+
+    def _phrase_leads(self, text: PackedText, sentences: Tensor) -> Tensor:
+        """As the scorer's, less a cost for a subject that is not the sentence's own.
+
+        The more phrases there are, the likelier that one is wrong, so the cost grows with them.
+        """
+        encoder, counts = self.net.model.encoder, text.phrase_counts
+        sentence = group_ids(counts)
+        leads, is_part = sentences[sentence], (counts > 1)[sentence]
+        if not is_part.any():
+            return leads
+        ids, lengths = text.phrases_where(is_part)
+        means = self.net.model.word_encoder.sentence_means(ids, lengths)
+        features = encoder.features(centred(means, encoder.sentence_centre), ids, lengths)
+        own, whole = self.net.sentence_scorer(features), leads[is_part]
+        is_new = (whole[:, : len(self.config.domains)] <= 0).repeat(1, 2)
+        leads[is_part] = own - is_new * self.config.phrase_cost * (
+            counts[sentence[is_part], None] - 1
+        )
+        return leads
+
+    def _corrected(self, leads: Tensor, text: PackedText) -> Tensor:
+        """A sentence that a person labelled has their labels."""
+        known = self.net.corrected
+        if not len(known):
+            return leads
+        keys = fingerprints(text.input_ids, text.sentence_lengths)
+        at = torch.searchsorted(known, keys).clamp(max=len(known) - 1)
+        given = torch.where(self.net.corrections[at], _CERTAIN, -_CERTAIN).repeat(1, 2)
+        return torch.where((known[at] == keys)[:, None], given, leads)
+
+
+def fingerprints(input_ids: Tensor, sentence_lengths: Tensor) -> Tensor:
+    """[sentences], a hash of each one's tokens."""
+    hashes = (input_ids + 1 + (positions(sentence_lengths) << 32)) * _MIXER
+    hashes = (hashes ^ (hashes >> 29)) * _MIXER
+    return group_sum(hashes ^ (hashes >> 32), sentence_lengths)

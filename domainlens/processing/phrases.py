@@ -1,0 +1,69 @@
+"""Cut sentences into phrases, at the punctuation and the conjunctions between their clauses.
+
+It works on token ids, so a phrase is a run of its sentence's tokens and costs no second reading.
+"""
+
+from enum import IntFlag, auto
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from .stems import FUNCTION_WORDS
+from .words import has_words
+
+_PAUSES = frozenset(",;:\u2013\u2014，；：、،؛")
+_CONJUNCTIONS = """
+    and but while whereas although though yet however except plus
+    und aber während obwohl et mais tandis pero aunque mientras però mas maar"""
+_CHINESE_CONJUNCTIONS = "但 但是 可是 不过 而且 然而 并且 虽然"
+
+
+class _Kind(IntFlag):
+    KNOWN = auto()
+    PAUSE = auto()
+    CONJUNCTION = auto()
+    CONTENT = auto()
+    DIGITS = auto()
+    LATER_PIECE = auto()
+
+
+class PhraseSplitter:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
+        self._kinds = np.zeros(tokenizer.get_vocab_size(), np.uint8)
+
+    def __call__(self, input_ids: np.ndarray, sentence_lengths: np.ndarray) -> np.ndarray:
+        """[phrases], the tokens in each. A stretch with no content word joins the next phrase."""
+        for token in np.unique(input_ids[self._kinds[input_ids] == 0]).tolist():
+            self._kinds[token] = self._kind_of(token)
+        kinds = self._kinds[input_ids]
+
+        def has(kind: _Kind, offset: int = 0) -> np.ndarray:
+            return np.roll(kinds & kind.value, -offset) > 0
+
+        is_in_a_number = has(_Kind.DIGITS, -2) & has(_Kind.DIGITS)
+        opens = has(_Kind.PAUSE, -1) & ~is_in_a_number
+        opens |= has(_Kind.CONJUNCTION) & ~has(_Kind.LATER_PIECE, 1)
+        edges = np.append(0, sentence_lengths.cumsum())
+        opens[edges[:-1]] = True
+        starts, content = np.flatnonzero(opens), np.append(0, has(_Kind.CONTENT).cumsum())
+        sentence = edges.searchsorted(starts, side="right")
+        has_content_before = np.diff(content[starts], prepend=0) > 0
+        has_content_after = content[edges[sentence]] > content[starts]
+        is_kept = (has_content_before & has_content_after) | (starts == edges[sentence - 1])
+        return np.diff(starts[is_kept], append=len(input_ids))
+
+    def _kind_of(self, token: int) -> _Kind:
+        """Each tokenizer marks a word's start in its own way, so the token is written twice."""
+        word = self.tokenizer.decode([token]).strip().casefold()
+        is_spaced = " " in self.tokenizer.decode([token] * 2).strip()
+        is_conjunction = word in (_CONJUNCTIONS if is_spaced else "").split()
+        if is_conjunction or word in _CHINESE_CONJUNCTIONS.split():
+            return _Kind.KNOWN | _Kind.CONJUNCTION
+        if not has_words(word):
+            return _Kind.KNOWN | _Kind.PAUSE * (word in _PAUSES)
+        if word.isdigit():
+            return _Kind.KNOWN | _Kind.DIGITS
+        is_later_piece = not is_spaced and word.isascii()
+        is_content = word not in FUNCTION_WORDS
+        return _Kind.KNOWN | _Kind.CONTENT * is_content | _Kind.LATER_PIECE * is_later_piece
