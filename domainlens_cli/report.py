@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Output = Annotated[Path, Option(help="The .html page, .xlsx workbook or .json file to write.")]
 By = Annotated[str | None, Option(metavar="COLUMN", help="Compare the groups of this column.")]
 Review = Annotated[
-    Path | None, Option(help="Also write sentences to correct, to this .xlsx or .csv sheet.")
+    Path | None, Option(help="Also write a sample to check, to this .xlsx or .csv sheet.")
 ]
 
 
@@ -69,10 +69,18 @@ def report(
 
 
 def _show_overview(result: "Report") -> None:
+    from domainlens.display.shown import showable
     from domainlens.display.terminal import table
+    from domainlens.reporting import figures
 
-    rows = [
-        (name, f"{one['documents']:,}", f"{one['share']:.1%}", ", ".join(one.get("words", ())))
-        for name, one in [*result["domains"].items(), ("(no domain)", result["other"])]
-    ]
-    show(table(["domain", "documents", "sentences", "telling words"], rows))
+    unit, rows = result["unit"], []
+    for name, one in [*result["domains"].items(), ("(no domain)", result["other"])]:
+        interval = [figures.interval(one["estimate"])] if one["estimate"] else []
+        words = ", ".join(one.get("words", ()))
+        rows.append([name, figures.figure(result, one, unit), *interval, words])
+    sizes = [f"share of {unit}s", "95% interval"] if interval else ["rough size"]
+    show(table(["domain", *sizes, "telling words"], rows))
+    lines = [f"{one['domain']} {figures.described(one)}." for one in result["changes"]]
+    if result["blank"]:
+        lines.append(f"Blank, and in no share: {result['blank']:,}.")
+    show(showable("\n".join([*lines, figures.standing(result)])))

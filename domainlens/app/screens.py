@@ -93,7 +93,7 @@ def _texts(space: gr.State) -> tuple[list[Component], _LongWork]:
 
 
 def _corrections(space: gr.State) -> tuple[gr.Dataframe, gr.Textbox, _LongWork]:
-    gr.Markdown(f"The most instructive come first. Double-click a cell to type. {INSTRUCTIONS}")
+    gr.Markdown(f"These are a random sample. Double-click a cell to type. {INSTRUCTIONS}")
     phrase = gr.Textbox(label="Find other sentences", placeholder="A word, then Enter")
     table = gr.Dataframe(
         headers=REVIEW_COLUMNS,

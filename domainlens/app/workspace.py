@@ -14,7 +14,7 @@ import domainlens
 
 from ..errors import InputError
 from ..labels.cells import LabelReader
-from ..labels.corrections import ANSWER, GUESS, NONE, TEXT, answered_labels
+from ..labels.corrections import ANSWER, GUESS, KEY, NONE, TEXT, answered_labels
 from ..processing.domains import as_domains, label_key
 from ..reading.columns import Row
 from ..reading.file_documents import FileDocument, read_documents
@@ -40,12 +40,14 @@ class Workspace:
     Attributes:
         files: Each upload's bytes, by its name, to be read again if the text column changes.
         answers: The review's rows that are filled in, by their sentence.
+        keys: The key of each row that a review has offered, which says that it is of the sample.
         named: Every category that there has been, by its `label_key`.
     """
 
     files: dict[str, bytes] = field(default_factory=dict)
     texts: Sequence[Text] = ()
     answers: dict[str, Row] = field(default_factory=dict)
+    keys: dict[str, str] = field(default_factory=dict)
     named: dict[str, str] = field(default_factory=dict)
     latest: Report | None = None
 
@@ -85,6 +87,7 @@ class Workspace:
         corrections = self._corrections(table, domains or {}) if is_same else None
         self.latest = domainlens.report(texts, domains, corrections=corrections, **options)
         self.texts, self.answers = texts, self.answers if is_same else {}
+        self.keys = self.keys if is_same else {}
         self.named |= {label_key(name): name for name in domains or ()}
 
     def _corrections(self, table: Table, domains: Iterable[str]) -> list[Row] | None:
@@ -93,7 +96,7 @@ class Workspace:
         removed = {name for key, name in self.named.items() if key not in present}
         read = LabelReader((self.named | present).values())
         kept = {
-            text: row
+            text: row | {KEY: self.keys.get(text, "")}
             for text, row in self.answers.items()
             if removed.isdisjoint(answered_labels(row, read) or ())
         }
@@ -104,7 +107,7 @@ class Workspace:
         return [*shown, *kept.values()] if kept else None
 
     def to_review(self, phrase: str = "") -> list[list[str]]:
-        """The sentences that would teach the most, or else those that hold `phrase`."""
+        """The next rows of the sample, or else the sentences that hold `phrase`."""
         if phrase := phrase.strip().casefold():
             guesses = (
                 (text["text"][one["start"] : one["end"]], LABEL_SEPARATOR.join(one["labels"]))
@@ -115,7 +118,9 @@ class Workspace:
                 islice((one for one in guesses if phrase in one[0].casefold()), _MOST_FOUND)
             )
         else:
-            found = {row[TEXT]: row[GUESS] for row in self.report.review()}
+            review = self.report.review()
+            found = {row[TEXT]: row[GUESS] for row in review}
+            self.keys |= {row[TEXT]: row[KEY] for row in review}
         rows = (
             self.answers.get(text, {TEXT: text, GUESS: guess or NONE, ANSWER: ""})
             for text, guess in found.items()

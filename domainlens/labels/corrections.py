@@ -4,13 +4,13 @@ import hashlib
 import logging
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import cast
 
 from ..errors import InputError
 from ..processing.document import as_document, members_of
-from ..processing.words import terms
+from ..processing.words import has_words, terms
 from ..reading.columns import Row, as_text, cell_in, find_column
 from ..reading.files import Reading, Source, check_exists
 from ..reading.tables import is_table, placed_rows
@@ -20,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 TEXT, GUESS, ANSWER, KEY = "text", "guess", "correct", "key"
 NONE, AGREES = "-", "ok"
+_BEFORE_DRAW = "-"
 
 # A file, or its rows.
 Sheet = str | os.PathLike[str] | Iterable[Row]
@@ -30,55 +31,89 @@ def sentence_key(sentence: str) -> str:
     return "s" + hashlib.blake2s(" ".join(terms(sentence)).encode(), digest_size=6).hexdigest()
 
 
+def text_key(sentences: Iterable[str]) -> str:
+    """The same for a whole text. A text of one sentence is that sentence."""
+    return sentence_key(" ".join(sentences))
+
+
+def drawn_key(key: str, draw: int | None) -> str:
+    """A sheet's cell. It holds a row's place in the sample too, so that sorting loses nothing."""
+    return key if draw is None else f"{key}{_BEFORE_DRAW}{draw}"
+
+
 @dataclass(frozen=True)
 class Correction:
+    """
+    Attributes:
+        text: As the sheet has it.
+        draw: Its place in a report's random sample, from 1. `None` for a row that was picked.
+    """
+
     labels: list[str]
     place: str
+    text: str
+    draw: int | None
 
 
 class Corrections(dict[str, Correction]):
-    """By the key of the sentence, which is corrected wherever it stands."""
+    """By the key of a sentence or of a whole text, which is corrected wherever it stands."""
 
     def labels_of(self, sentences: Iterable[str]) -> list[list[str] | None]:
         found = (self.get(sentence_key(sentence)) for sentence in sentences)
         return [one.labels if one else None for one in found]
 
-    def check_found(self, sentences: Iterable[str]) -> None:
-        """A few may be missing from data that has changed. Most are missing from other data."""
-        found = self.keys() & map(sentence_key, sentences)
-        if missing := [one.place for key, one in self.items() if key not in found]:
-            message = (
-                f"{missing[0]}: this sentence is not in the data. "
-                f"Missing in all: {len(missing)} of {len(self)} corrected."
-            )
-            if len(missing) >= len(found):
-                raise InputError(f"{message} Was the sheet made from other data?")
-            logger.warning("%s They are left out.", message)
+    def labels_of_text(self, sentences: Iterable[str]) -> list[str] | None:
+        return found.labels if (found := self.get(text_key(sentences))) else None
 
     def applied(self, rows: Iterable[Row], language: str | None) -> "_Corrected":
-        """Labelled rows, with these labels on their sentences."""
-        self.check_found(one for row in rows for one in _sentences(row, language))
-        return _Corrected(rows, self, language)
+        """Labelled rows with these labels, and then a row for each that is about another text."""
+        others = dict(self)
+        for sentences in (_sentences(row, language) for row in rows):
+            for key in (text_key(sentences), *map(sentence_key, sentences)):
+                others.pop(key, None)
+        whole = [one for key, one in others.items() if _is_intact(key, one)]
+        if whole:
+            logger.warning(
+                "Of %d corrected rows, %d are not among these texts. They teach all the same.",
+                len(self),
+                len(whole),
+            )
+        if lost := [one.place for key, one in others.items() if not _is_intact(key, one)]:
+            logger.warning(
+                "%s is not among these texts, and its %r was changed, so it is left out. "
+                "Such rows: %d.",
+                *(lost[0], TEXT, len(lost)),
+            )
+        return _Corrected(rows, self, whole, language)
 
 
 @dataclass(frozen=True)
 class _Corrected:
     rows: Iterable[Row]
     corrections: Corrections
+    others: list[Correction]
     language: str | None
 
     def __iter__(self) -> Iterator[Row]:
-        for row in self.rows:
-            sentences = _sentences(row, self.language)
-            cells = self.corrections.labels_of(sentences)
-            if all(cell is None for cell in cells):
-                yield row
-                continue
-            for at, earlier in enumerate(row["sentence_labels"]):
-                cells[at] = earlier if cells[at] is None else cells[at]
-            # A document of one sentence is that sentence.
-            labels, cells = (cells[0], []) if len(cells) == 1 else (row["labels"], cells)
-            yield {"sentences": sentences, "labels": labels, "sentence_labels": cells}
+        yield from map(self._corrected, self.rows)
+        for one in self.others:
+            yield {"text": one.text, "labels": one.labels, "sentence_labels": []}
+
+    def _corrected(self, row: Row) -> Row:
+        sentences = _sentences(row, self.language)
+        if (labels := self.corrections.labels_of_text(sentences)) is not None:
+            row = {"sentences": sentences, "labels": labels, "sentence_labels": []}
+        cells = self.corrections.labels_of(sentences)
+        if len(cells) == 1 or all(cell is None for cell in cells):
+            return row
+        for at, earlier in enumerate(row["sentence_labels"]):
+            cells[at] = earlier if cells[at] is None else cells[at]
+        return {"sentences": sentences, "labels": row["labels"], "sentence_labels": cells}
+
+
+def _is_intact(key: str, correction: Correction) -> bool:
+    """A spreadsheet may have taken its text for a formula, or cut it short."""
+    return has_words(correction.text) and sentence_key(correction.text) == key
 
 
 def _sentences(row: Row, language: str | None) -> list[str]:
@@ -97,7 +132,9 @@ def read_corrections(
     files = [item for item in items if isinstance(item, str | os.PathLike)]
     corrections = Corrections()
     for sheet in files if len(files) == len(items) else [cast(list[Row], items)]:
-        corrections |= _in_sheet(sheet, domains)
+        for key, one in _in_sheet(sheet, domains).items():
+            # A second thought on a row of the sample leaves it in the sample.
+            corrections[key] = replace(one, draw=one.draw or corrections.get(key, one).draw)
     if not corrections:
         logger.warning("Nothing is filled in under %r, so there are no corrections.", ANSWER)
     return corrections
@@ -128,9 +165,11 @@ def _in_sheet(sheet: Sheet, domains: Collection[str]) -> dict[str, Correction]:
         key, text = (as_text(cell_in(row, name), place).strip() for name in (KEY, TEXT))
         if not key and not text:
             raise InputError(f"{place} has an answer, but no {TEXT!r} or {KEY!r} for it.")
-        earlier = found.setdefault(key or sentence_key(text), Correction(labels, place))
+        key, _, draw = key.partition(_BEFORE_DRAW)
+        correction = Correction(labels, place, text, int(draw) if draw.isdecimal() else None)
+        earlier = found.setdefault(key or sentence_key(text), correction)
         if set(earlier.labels) != set(labels):
-            raise InputError(f"{place} gives the sentence of {earlier.place} other labels.")
+            raise InputError(f"{place} gives the text of {earlier.place} other labels.")
     return found
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from ..display.pages import render
 from ..display.shown import PALETTE, showable, with_gaps
 from ..reading.columns import Row
+from . import figures
 
 # Grey is kept for what is in no domain.
 _GREY = "#8c8c8c"
@@ -22,9 +23,10 @@ def report_page(report: Row) -> str:
         "names": list(map(showable, names)),
         "colours": colours + [_GREY] * (1 + len(clusters)),
         "none": len(domains),
+        "unit": report["unit"],
         "texts": [_text(one, domains, groups) for one in report["texts"]],
     }
-    return render("report.html", report=report, data=data)
+    return render("report.html", report=report, data=data, figures=figures)
 
 
 def _text(text: Row, domains: dict[str, int], groups: dict[str, int]) -> list[Any]:
@@ -36,4 +38,13 @@ def _text(text: Row, domains: dict[str, int], groups: dict[str, int]) -> list[An
         for one in text["sentences"]
     ]
     labels = [domains[name] for name in text["labels"]] or [none]
-    return [showable(str(text["id"])), groups.get(text.get("group", "")), labels, pieces, topics]
+    phrases = {
+        at: [
+            [showable(piece), [domains[name] for name in phrase["labels"]] if phrase else []]
+            for piece, phrase in with_gaps(text["text"], one["phrases"], one["start"], one["end"])
+        ]
+        for at, one in enumerate(text["sentences"])
+        if "phrases" in one
+    }
+    group = groups.get(text.get("group", ""))
+    return [showable(str(text["id"])), group, labels, pieces, topics, phrases]

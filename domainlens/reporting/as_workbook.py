@@ -10,11 +10,16 @@ from ..reading.columns import Row
 from ..writing import columns_of
 from ..writing.result_rows import beside, own_rows, spread_out
 from ..writing.workbooks import Workbook, workbook
-from .labelled import LabelledTexts
+from . import figures
+from .labelled import LabelledTexts, Sentence
 
 _NO_DOMAIN = "(no domain)"
+_BLANK = "(blank, in no share)"
 _MOST_CHARTED = 25
-_STYLES = {"share": "percent", "words": "wrapped", "sentence": "wrapped"}
+# A sheet holds a few more rows than this.
+_SENTENCES_A_SHEET = 1_000_000
+_STYLES = dict.fromkeys(["estimate", "low", "high"], "percent")
+_STYLES |= dict.fromkeys(["words", "sentence"], "wrapped")
 
 
 def write_workbook(stream: IO[bytes], name: str, report: Row, collection: LabelledTexts) -> None:
@@ -23,37 +28,67 @@ def write_workbook(stream: IO[bytes], name: str, report: Row, collection: Labell
         def add(title: str, rows: list[Row]) -> Any:
             return book.add_table(title, columns_of(rows), rows, _STYLES) if rows else None
 
-        overview, rows = list(_counted(report)), list(_rows(report, collection))
-        _add_chart(book, add("Overview", overview), overview)
+        unit, groups = report["unit"], report["groups"].items()
+        overview, rows = list(_counted(report, unit)), list(_rows(report, collection))
+        _add_chart(book, add("Overview", overview), overview, report)
         book.add_table("Rows", columns_of(rows), rows)
+        for start in range(0, len(collection.sentences), _SENTENCES_A_SHEET):
+            title = f"Sentences {1 + start // _SENTENCES_A_SHEET}" if start else "Sentences"
+            add(title, [*map(_sentence, collection.sentences[start : start + _SENTENCES_A_SHEET])])
         for title, quoted in {"Summaries": _summaries, "No domain": _clusters}.items():
             quotations = list(quoted(report))
             _link_to_rows(add(title, quotations), quotations)
-        groups = report["groups"].items()
-        add("Groups", [{"group": key} | row for key, one in groups for row in _counted(one)])
+        add("Groups", [{"group": key} | row for key, one in groups for row in _counted(one, unit)])
+        add("Changes", [spread_out(change) for change in report["changes"]])
 
 
-def _counted(counts: Row) -> Iterator[Row]:
+def _counted(counts: Row, unit: str) -> Iterator[Row]:
     for name, one in [*counts["domains"].items(), (_NO_DOMAIN, counts["other"])]:
+        if found := one["estimate"]:
+            size = {"estimate": found["share"], "low": found["low"], "high": found["high"]}
+        else:
+            size = {"rough size": figures.figure(counts, one, unit)}
+        count = {f"{unit}s labelled": figures.labelled(counts, one, unit)[0]}
         words = {"words": ", ".join(one["words"])} if "words" in one else {}
-        yield {"domain": name} | {k: one[k] for k in ("documents", "sentences", "share")} | words
+        yield {"domain": name} | size | count | words
+    if counts["blank"] and unit == "text":
+        yield {"domain": _BLANK, "texts labelled": counts["blank"]}
 
 
-def _add_chart(book: Workbook, sheet: Any, overview: list[Row]) -> None:
-    last, shares = min(len(overview), _MOST_CHARTED), list(overview[0]).index("share")
-    chart = book.book.add_chart({"type": "bar"})
-    chart.add_series(
-        {
-            "categories": [sheet.name, 1, 0, last, 0],
-            "values": [sheet.name, 1, shares, last, shares],
-            "fill": {"color": PALETTE[0]},
+def _add_chart(book: Workbook, sheet: Any, overview: list[Row], report: Row) -> None:
+    """Beside the table, under a note on what the figures rest on."""
+    columns, unit, is_checked = columns_of(overview), report["unit"], "estimate" in overview[0]
+    last = min(len(report["domains"]) + 1, _MOST_CHARTED)
+    drawn = columns.index("estimate" if is_checked else f"{unit}s labelled")
+    series = {
+        "categories": [sheet.name, 1, 0, last, 0],
+        "values": [sheet.name, 1, drawn, last, drawn],
+        "fill": {"color": PALETTE[0]},
+    }
+    if is_checked:
+        series["x_error_bars"] = {
+            "type": "custom",
+            "plus_values": [row["high"] - row["estimate"] for row in overview[:last]],
+            "minus_values": [row["estimate"] - row["low"] for row in overview[:last]],
         }
-    )
-    chart.set_title({"name": "Share of the sentences"})
+    chart = book.book.add_chart({"type": "bar"})
+    chart.add_series(series)
+    chart.set_title({"name": f"Share of the {unit}s" if is_checked else "Rough sizes, unchecked"})
     chart.set_legend({"none": True})
+    chart.set_x_axis({"visible": is_checked, "major_gridlines": {"visible": is_checked}})
     chart.set_y_axis({"reverse": True})
     chart.set_size({"height": 140 + 24 * last})
-    sheet.insert_chart(1, len(overview[0]) + 1, chart)
+    sheet.insert_textbox(
+        1, len(columns) + 1, figures.standing(report), {"width": 480, "height": 76}
+    )
+    sheet.insert_chart(1, len(columns) + 1, chart, {"y_offset": 84})
+
+
+def _sentence(sentence: Sentence) -> Row:
+    text = sentence.text
+    corrected = "yes" if sentence.is_corrected else "with its text" if text.is_corrected else ""
+    found = {"domain_labels": sentence.labels, "corrected": corrected}
+    return _quoted(sentence.cited()) | spread_out(found)
 
 
 def _rows(report: Row, collection: LabelledTexts) -> Iterator[Row]:
@@ -71,7 +106,7 @@ def _summaries(report: Row) -> Iterator[Row]:
 
 def _clusters(report: Row) -> Iterator[Row]:
     for one in report["other"]["clusters"]:
-        counts = {"sentences": one["sentences"], "share": one["share"]}
+        counts = {"sentences": one["sentences"]}
         yield {"words": ", ".join(one["words"])} | counts | _quoted(one["typical"])
 
 

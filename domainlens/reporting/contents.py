@@ -10,8 +10,12 @@ import numpy as np
 from ..processing.telling_words import telling_words
 from ..summaries.budget import Budget
 from ..summaries.consensus import summarize_together
+from .changes import changes
+from .estimates import Estimator, more_to_check
+from .figures import size
 from .labelled import LabelledText, LabelledTexts, Progress, Sentence, evenly
 from .leftovers import leftover_clusters
+from .sampling import Sample, Unit
 from .sources import source_id
 
 Entry = dict[str, Any]
@@ -26,14 +30,22 @@ _WELL_INSIDE = 0.75
 
 
 def contents(
-    collection: LabelledTexts, groups: dict[str, list[int]], progress: Progress
+    collection: LabelledTexts,
+    groups: dict[str, list[int]],
+    sample: Sample,
+    estimator: Estimator | None,
+    progress: Progress,
 ) -> dict[str, Any]:
-    members: dict[str, list[Sentence]] = {name: [] for name in collection.domains}
+    unit = sample.unit
+    whole = _counts(collection, range(len(collection.texts)), collection.domains, estimator)
+    order = sorted(collection.domains, key=lambda name: -size(whole, whole["domains"][name], unit))
+    basis = {"unit": unit, "checked": len(sample.checked), "more_to_check": more_to_check(sample)}
+    report: Entry = basis | whole | {"domains": {name: whole["domains"][name] for name in order}}
+    members: dict[str, list[Sentence]] = {name: [] for name in order}
     for sentence in collection.sentences:
         for name in sentence.labels:
-            members[name].append(sentence)
-    order = sorted(members, key=lambda name: -len(members[name]))
-    report = _counts(collection.texts, order)
+            if unit == "sentence" or name in sentence.text.labels:
+                members[name].append(sentence)
 
     progress("Finding words and clusters", 0)
     clusters = leftover_clusters(collection, [s for s in collection.sentences if not s.labels])
@@ -55,9 +67,9 @@ def contents(
         report["domains"][name] |= {"words": words.get(name, []), "summary": summary}
 
     report["groups"] = {
-        name: _counts([collection.texts[number] for number in inside], order)
-        for name, inside in groups.items()
+        name: _counts(collection, inside, order, estimator) for name, inside in groups.items()
     }
+    report["changes"] = changes([_units(one, unit) for one in collection.texts], order, groups)
     report["texts"] = [_text(one, number, numbers) for number, one in enumerate(collection.texts)]
     for name, inside in groups.items():
         for number in inside:
@@ -65,17 +77,32 @@ def contents(
     return report
 
 
-def _counts(texts: Sequence[LabelledText], domains: list[str]) -> Entry:
+def _units(text: LabelledText, unit: Unit) -> list[list[str]]:
+    """The labels of each unit that a text counts as. A blank one counts as none."""
+    return [text.labels] if unit == "text" and text.sentence_labels else text.sentence_labels
+
+
+def _counts(
+    collection: LabelledTexts,
+    numbers: Sequence[int],
+    domains: list[str],
+    estimator: Estimator | None,
+) -> Entry:
+    texts = [text for at in numbers if (text := collection.texts[at]).sentence_labels]
+    columns = [*collection.domains, _NO_DOMAIN]
+    estimates = dict(zip(columns, estimator(numbers), strict=True)) if estimator else {}
     documents = Counter(name for text in texts for name in text.labels or [_NO_DOMAIN])
     labels = list(chain.from_iterable(text.sentence_labels for text in texts))
     sentences = Counter(name for names in labels for name in names or [_NO_DOMAIN])
 
     def counts(name: str) -> Entry:
         share = sentences[name] / max(len(labels), 1)
-        return {"documents": documents[name], "sentences": sentences[name], "share": share}
+        found = {"documents": documents[name], "sentences": sentences[name], "share": share}
+        return found | {"estimate": estimates.get(name)}
 
     return {
-        "documents": len(texts),
+        "documents": len(numbers),
+        "blank": len(numbers) - len(texts),
         "sentences": len(labels),
         "domains": {name: counts(name) for name in domains},
         "other": counts(_NO_DOMAIN),
@@ -110,6 +137,7 @@ def _text(text: LabelledText, number: int, clusters: dict[tuple[int, int], int])
     sentences = [
         {"start": start, "end": end, "labels": labels}
         | ({} if labels else {"cluster": clusters[number, index]})
+        | ({"phrases": text.phrases[index]} if index in text.phrases else {})
         for index, ((start, end), labels) in spans
     ]
     whole = {"id": source_id(text.source), "text": text.document.text, "labels": text.labels}

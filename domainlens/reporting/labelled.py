@@ -13,6 +13,7 @@ from ..fitting.geometry import unit
 from ..labels.corrections import Corrections
 from ..processing.batching import batches
 from ..processing.document import Document
+from ..reading.columns import Row
 from ..reading.file_documents import FileDocument
 from .sources import source_id
 
@@ -24,14 +25,22 @@ _SENTENCES_AT_A_TIME, _GENRE_SAMPLE = 1024, 2000
 
 @dataclass(frozen=True, slots=True)
 class LabelledText:
-    """`scores` is [sentences, domains]. `corrected` holds the indices that a person labelled."""
+    """
+    Attributes:
+        scores: [sentences, domains].
+        phrases: By the index of a sentence with several labels, each phrase's span and labels.
+        corrected: The indices of the sentences that a review sheet labelled.
+        is_corrected: Whether a review sheet labelled the text as a whole.
+    """
 
     source: FileDocument
     document: Document
     labels: list[str]
     sentence_labels: list[list[str]]
     scores: np.ndarray
-    corrected: tuple[int, ...] = ()
+    phrases: dict[int, list[Row]]
+    corrected: tuple[int, ...]
+    is_corrected: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,28 +104,66 @@ class LabelledTexts:
 def label_texts(
     sources: Sequence[FileDocument],
     documents: Sequence[Document],
+    own_labels: Sequence[list[str] | None],
     detector: Any,
     corrections: Corrections,
     progress: Progress,
     max_characters: int,
 ) -> LabelledTexts:
-    """A sentence that a person has corrected keeps their labels, whatever the detector says."""
+    """What a person has labelled keeps their labels, whatever the detector says."""
     domains = list(detector.model.config.scored_domains)
     texts: list[LabelledText] = []
-    results = detector(iter(documents), max_characters=max_characters)
-    for source, document, result in zip(sources, documents, results, strict=True):
+    results = detector(iter(documents), level="phrase", max_characters=max_characters)
+    for source, document, own, result in zip(sources, documents, own_labels, results, strict=True):
         progress("Labelling", len(texts) / len(documents))
-        found = [sentence["labels"] for sentence in result["sentences"]]
-        rows = [list(sentence["scores"].values()) for sentence in result["sentences"]]
-        scores = np.array(rows, np.float16).reshape(-1, len(domains))
-        given = corrections.labels_of(document.sentences) if corrections else []
-        right = {at: labels for at, labels in enumerate(given) if labels is not None}
-        found, labels = [right.get(at, one) for at, one in enumerate(found)], result["labels"]
-        if right:
-            borne_out = (name for name in labels if name in chain(*found))
-            labels = list(dict.fromkeys(chain(borne_out, *right.values())))
-        texts.append(LabelledText(source, document, labels, found, scores, tuple(right)))
+        texts.append(_labelled(source, document, own, result, corrections, domains))
     return LabelledTexts(texts, domains, detector)
+
+
+def _labelled(
+    source: FileDocument,
+    document: Document,
+    own: list[str] | None,
+    result: Row,
+    corrections: Corrections,
+    domains: list[str],
+) -> LabelledText:
+    sentences, labels = result["sentences"], result["labels"]
+    rows = [list(sentence["scores"].values()) for sentence in sentences]
+    scores = np.array(rows, np.float16).reshape(-1, len(domains))
+    found = [sentence["labels"] for sentence in sentences]
+    given = corrections.labels_of(document.sentences) if corrections else []
+    right = {at: labels for at, labels in enumerate(given) if labels is not None}
+    whole = corrections.labels_of_text(document.sentences) if corrections else None
+    if (settled := own if whole is None else whole) is not None:
+        labels, found = settled, _bearing_out(settled, found, scores, domains)
+    found = [right.get(at, one) for at, one in enumerate(found)]
+    if right and whole is None:
+        borne_out = (name for name in labels if name in chain(*found))
+        labels = list(dict.fromkeys(chain(borne_out, *right.values())))
+    phrases = {
+        at: [_phrase(one, found[at]) for one in sentence["phrases"]]
+        for at, sentence in enumerate(sentences)
+        if len(found[at]) > 1
+    }
+    facts = scores, phrases, tuple(right), whole is not None
+    return LabelledText(source, document, labels, found, *facts)
+
+
+def _bearing_out(
+    labels: list[str], found: list[list[str]], scores: np.ndarray, domains: list[str]
+) -> list[list[str]]:
+    """Sentences' labels that agree with their text's: no other, and each on some sentence."""
+    kept = [[name for name in one if name in labels] for one in found]
+    for name in labels:
+        if name not in chain(*kept):
+            kept[scores[:, domains.index(name)].argmax()].append(name)
+    return kept
+
+
+def _phrase(phrase: Row, allowed: list[str]) -> Row:
+    labels = [name for name in phrase["labels"] if name in allowed]
+    return {"start": phrase["start"], "end": phrase["end"], "labels": labels}
 
 
 def evenly(items: Sequence[Any], most: int) -> list[Any]:

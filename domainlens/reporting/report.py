@@ -1,7 +1,8 @@
 """`domainlens.report`: what many texts are about, how much, and what they say."""
 
 import os
-from collections.abc import Sequence
+from functools import partial
+from itertools import chain
 from typing import Any
 
 from ..configuration.presets import DETECTOR_PRESETS
@@ -9,13 +10,10 @@ from ..errors import InputError
 from ..fitting.fitter import fit
 from ..labels.corrections import Corrections, read_corrections
 from ..labels.domains_file import read_domains
-from ..labels.label_column import HUB_LABELS, LABELS
-from ..pipelines.domain_detection import DomainDetectionPipeline
 from ..pipelines.loading import load_pipeline, locate
-from ..processing.document import MAX_CHARACTERS, Document, as_document
+from ..processing.document import MAX_CHARACTERS, as_document
 from ..processing.domains import as_domains
-from ..reading.columns import Row, find_column
-from ..reading.file_documents import FileDocument
+from ..reading.columns import Row
 from ..reading.files import Reading
 from ..writing import check_output, replacing
 from ..writing.cells import to_json
@@ -23,28 +21,34 @@ from ..writing.file_names import with_short_names
 from .as_page import report_page
 from .as_workbook import write_workbook
 from .contents import contents
+from .estimates import can_estimate
 from .groups import group_members
 from .labelled import LabelledTexts, Progress, label_texts
-from .review import SHEET_ROWS, review_rows, write_review
-from .sources import name_of, read_sources
+from .predictions import estimator_for
+from .review import SHEET_ROWS, ReviewSheet, write_review
+from .sampling import draw_sample
+from .sources import name_of, own_labels, read_sources
 
 REPORT_FORMATS = (".html", ".xlsx", ".json")
 _TOPICS = "detnet-topics"
+_PRESETS = {f"detnet-{preset}": preset for preset in DETECTOR_PRESETS}
 
 
 class Report(dict[str, Any]):
     """A report's JSON, which can also save itself and ask for corrections.
 
     Args:
-        content, collection: Given by `domainlens.report`, which is the way to make one.
+        content, collection, sheet: Given by `domainlens.report`, which is the way to make one.
 
     Attributes:
         detector: The pipeline that labelled the texts.
     """
 
-    def __init__(self, content: dict[str, Any], collection: LabelledTexts) -> None:
+    def __init__(
+        self, content: dict[str, Any], collection: LabelledTexts, sheet: ReviewSheet
+    ) -> None:
         super().__init__(content)
-        self.detector, self._collection = collection.detector, collection
+        self.detector, self._collection, self._sheet = collection.detector, collection, sheet
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a page, a workbook or JSON, as `path` ends in `.html`, `.xlsx` or `.json`.
@@ -64,19 +68,19 @@ class Report(dict[str, Any]):
         return report_page(self)
 
     def review(self, count: int = SHEET_ROWS) -> list[Row]:
-        """The sentences whose labels would teach the most, then those already corrected.
+        """The next rows of a random sample, to check from the top, then those already checked.
 
         Args:
             count: How many new ones to ask about.
         """
-        return review_rows(self._collection, count)
+        return self._sheet.rows(count)
 
     def save_review(self, path: str | os.PathLike[str], count: int = SHEET_ROWS) -> None:
         """Write `review` as a sheet to fill in.
 
         Args:
             path: An `.xlsx` or `.csv` file.
-            count: How many new sentences to ask about.
+            count: How many new rows to ask about.
         """
         write_review(path, self.review(count), list(self["domains"]))
 
@@ -105,7 +109,8 @@ def report(
         model: A bundled name, a folder or a Hub id; by default `detnet-topics`. With `domains`,
             `detnet-fast` (the default), `-accurate` and `-multilingual` name the preset to fit,
             and any other model is the teacher.
-        corrections: A review sheet that is filled in, its rows, or several sheets, to fit to too.
+        corrections: A review sheet that is filled in, its rows, or several sheets. The answers
+            teach the model, and give each domain an `estimate`.
         exhaustive: Every text is in one of the domains.
         text_column: The column that holds the text.
         language: The code of the language whose rules split sentences.
@@ -120,7 +125,6 @@ def report(
     name = os.fspath(model or ("detnet-fast" if domains else _TOPICS))
     language = language or getattr(locate(name)[1], "language", None)
     progress = progress or (lambda step, done: None)
-    given = Corrections() if corrections is None else read_corrections(corrections, domains)
 
     progress("Reading", 0)
     reading = Reading(text_column, max_characters=max_characters)
@@ -131,29 +135,28 @@ def report(
     if not any(text.spans for text in texts):
         raise InputError(f"{title} has no words to report on.")
 
+    found = own_labels(sources, domains) if domains else [None] * len(texts)
+    own = [labels if text.spans else None for labels, text in zip(found, texts, strict=True)]
+    known = dict.fromkeys(chain(*filter(None, own)), "") | domains
+    given = Corrections() if corrections is None else read_corrections(corrections, known)
+    sample = draw_sample(texts, given)
+
+    preset, teacher = (_PRESETS[name], None) if name in _PRESETS else ("fast", name)
+    fit_to = partial(fit, preset=preset, exhaustive=exhaustive, language=language)
     if domains:
         progress("Fitting", 0)
-        options = {"domains": domains, "exhaustive": exhaustive, "corrections": given}
-        detector = _fitted(sources, texts, name, **options, language=language)
+        pairs = zip(texts, own, strict=True)
+        rows = [{"sentences": one.sentences, "labels": cell} for one, cell in pairs if one.spans]
+        detector = fit_to(rows, domains, teacher=teacher, corrections=given)
     else:  # Broad topics are not all that there is, so none is forced on a text.
         detector = load_pipeline("domain-detection", name, threshold=0 if name == _TOPICS else None)
-    collection = label_texts(sources, texts, detector, given, progress, max_characters)
-    return Report({"title": title, "by": by} | contents(collection, groups, progress), collection)
+    collection = label_texts(sources, texts, own, detector, given, progress, max_characters)
 
-
-def _fitted(
-    sources: Sequence[FileDocument], texts: Sequence[Document], model: str, **options: Any
-) -> DomainDetectionPipeline:
-    presets = {f"detnet-{preset}": preset for preset in DETECTOR_PRESETS}
-    options |= {"preset": presets[model]} if model in presets else {"teacher": model}
-    rows = [
-        {
-            name: source.row[found]
-            for name in (LABELS, HUB_LABELS)
-            if (found := find_column(source.row, name))
-        }
-        | {"sentences": text.sentences}
-        for source, text in zip(sources, texts, strict=True)
-        if text.spans
-    ]
-    return fit(rows, **options)
+    estimator = None
+    if can_estimate(sample):
+        progress("Estimating", 0)
+        refit = partial(fit_to, domains=known)
+        estimator = estimator_for(sample, texts, own, given, collection.domains, refit)
+    content = {"title": title, "by": by, "fitted": bool(domains)}
+    content |= contents(collection, groups, sample, estimator, progress)
+    return Report(content, collection, ReviewSheet(collection, sample, given))

@@ -1,63 +1,73 @@
-"""The review sheet: sentences for a person to label, with the model's guesses."""
+"""The review sheet: a random sample for a person to label, with the model's guesses."""
 
 import os
+from dataclasses import dataclass
+from itertools import islice
 from typing import IO
 
-import numpy as np
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from ..fitting.questions import most_instructive
-from ..labels.corrections import AGREES, ANSWER, GUESS, KEY, NONE, TEXT, sentence_key
+from ..labels.corrections import AGREES, ANSWER, GUESS, KEY, NONE, TEXT, Corrections, drawn_key
+from ..processing.document import Document
 from ..processing.words import has_words
 from ..reading.columns import Row
 from ..writing import SPREADSHEETS, check_output, replacing, write_table
 from ..writing.result_rows import LABEL_SEPARATOR
 from ..writing.workbooks import workbook
-from .labelled import LabelledTexts, Sentence, evenly
+from .labelled import LabelledTexts
+from .sampling import Sample
 from .sources import source_id
 
 SHEET_ROWS = 200
-# Choosing takes memory by the square of the number of sentences that it chooses from.
-_MOST_CANDIDATES = 4000
 # The characters that are shown on each side of a sentence.
 _CONTEXT = 120
 _COLUMNS = ["id", TEXT, GUESS, ANSWER, "context", KEY]
 INSTRUCTIONS = (
-    f"Under '{ANSWER}', write {AGREES} if the guess is right. If not, write the domain, several "
-    f"with ; between them, or {NONE} for none. Rows that you leave empty are passed over."
+    f"Go from the top, skip no row, and stop when you like. Under '{ANSWER}', write {AGREES} if "
+    f"the guess is right. If not, write the domain, several with ; between them, or "
+    f"{NONE} for none."
 )
 
 
-def review_rows(collection: LabelledTexts, count: int) -> list[Row]:
-    corrected = _distinct([one for one in collection.sentences if one.is_corrected])
-    unasked = [one for one in collection.sentences if not one.is_corrected and has_words(one.words)]
-    candidates = evenly(_distinct(unasked), _MOST_CANDIDATES)
-    if candidates:
-        scores = np.array([one.scores for one in candidates], np.float32)
-        order = most_instructive(collection.directions(candidates), scores, count)
-        candidates = [candidates[at] for at in order]
-    return list(map(_row, candidates + corrected))
+@dataclass(frozen=True)
+class ReviewSheet:
+    collection: LabelledTexts
+    sample: Sample
+    answers: Corrections
+
+    def rows(self, count: int) -> list[Row]:
+        """`count` new ones, and then every answer so far, so that the latest sheet is enough."""
+        places = {draw.key: at for at, draw in enumerate(self.sample.draws)}
+        new = islice((at for key, at in places.items() if key not in self.answers), count)
+        rows = [self._drawn(at) for at in new]
+        for key, answer in self.answers.items():
+            row = self._drawn(places[key]) if key in places else {TEXT: answer.text, KEY: key}
+            labels = _cell(answer.labels)
+            rows.append(dict.fromkeys(_COLUMNS, "") | row | {GUESS: labels, ANSWER: labels})
+        return rows
+
+    def _drawn(self, at: int) -> Row:
+        draw = self.sample.draws[at]
+        number, index = draw.places[0]
+        text = self.collection.texts[number]
+        if index is None:
+            words, labels, context = text.document.text.strip(), text.labels, ""
+        else:
+            words, labels = text.document.sentences[index], text.sentence_labels[index]
+            context = _context(text.document, index)
+        key = drawn_key(draw.key, at + 1)
+        cells = [source_id(text.source), words, _cell(labels), "", context, key]
+        return dict(zip(_COLUMNS, cells, strict=True))
 
 
-def _distinct(sentences: list[Sentence]) -> list[Sentence]:
-    """A correction holds wherever its sentence stands, so one of each will do."""
-    firsts: dict[str, Sentence] = {}
-    for sentence in sentences:
-        firsts.setdefault(sentence_key(sentence.words), sentence)
-    return list(firsts.values())
+def _cell(labels: list[str]) -> str:
+    return LABEL_SEPARATOR.join(labels) or NONE
 
 
-def _row(sentence: Sentence) -> Row:
-    document, labels = sentence.text.document, LABEL_SEPARATOR.join(sentence.labels) or NONE
-    start, end = document.spans[sentence.index]
-    before, after = (
-        document.text[max(start - _CONTEXT, 0) : start],
-        document.text[end : end + _CONTEXT],
-    )
-    context = " ".join(f"{before} […] {after}".split()) if has_words(before + after) else ""
-    answer, key = labels if sentence.is_corrected else "", sentence_key(sentence.words)
-    cells = [source_id(sentence.text.source), sentence.words, labels, answer, context, key]
-    return dict(zip(_COLUMNS, cells, strict=True))
+def _context(document: Document, index: int) -> str:
+    text, (start, end) = document.text, document.spans[index]
+    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+    return " ".join(f"{before} […] {after}".split()) if has_words(before + after) else ""
 
 
 def write_review(path: str | os.PathLike[str], rows: list[Row], domains: list[str]) -> None:

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import cast
 
 from ..errors import InputError
+from ..labels.cells import LabelReader
+from ..labels.label_column import LabelColumn
 from ..reading.columns import Row, find_column
 from ..reading.file_documents import FileDocument, read_documents, row_document
 from ..reading.files import Reading, Source
@@ -41,6 +43,17 @@ def _source(item: object, number: int, reading: Reading) -> FileDocument:
         del row["marks"]
     place = {"row": number} | ({"id": row[column]} if (column := find_column(row, "id")) else {})
     return FileDocument(place, document, row)
+
+
+def own_labels(sources: list[FileDocument], domains: Iterable[str]) -> list[list[str] | None]:
+    """What each row has in a column of labels, read as `train_detector` reads it."""
+    read, found = LabelColumn([source.row for source in sources], LabelReader(domains)), []
+    for source in sources:
+        try:
+            found.append(read(source.row))
+        except InputError as error:
+            raise InputError(f"{source.title}: {error}") from error
+    return found
 
 
 def source_id(source: FileDocument) -> str | int:

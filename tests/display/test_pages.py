@@ -99,13 +99,27 @@ def test_a_reports_figures_lead_to_their_texts(visit):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     for figure, counts in ((".chart button", report), ("td button", report["groups"]["April"])):
         page.locator(figure).first.click()
-        assert page.locator("mark").count() == counts["domains"][first]["sentences"]
+        assert page.locator("article").count() == counts["domains"][first]["documents"]
         page.get_by_role("button", name="Close").click()
     page.locator("li button").nth(1).click()
     assert page.text_content("[aria-current]") == report["domains"][first]["summary"][1]["text"]
     page.select_option("#topic", "")
     page.fill("#search", "SCONES")
     assert page.locator("mark").all_text_contents() == ["The scones were warm and buttery."]
+
+
+def test_a_report_marks_the_phrase_of_the_chosen_category(visit):
+    text = "The pizza was delicious, but the waiter was rude."
+    report = domainlens.report([text, ""], {"food": "Pizza and pasta.", "service": "Waiters."})
+    page = visit(report)
+    for name, word in {"food": "pizza", "service": "waiter"}.items():
+        page.locator(".chart button", has_text=name).click()
+        assert word in page.text_content("mark")
+        assert len(page.text_content("mark")) < 30
+        assert page.text_content(".text") == text
+        page.get_by_role("button", name="Close").click()
+    page.locator(".chart button", has_text="no domain").click()
+    assert page.text_content("#found") == "0 texts."
 
 
 def test_a_report_shows_text_as_text_and_folds_a_long_one(visit):

@@ -27,8 +27,8 @@ def test_counts_are_those_of_the_labelled_texts(cafe):
         assert one["documents"] == sum(name in text["labels"] for text in cafe["texts"])
         by_month = [group["domains"][name]["sentences"] for group in cafe["groups"].values()]
         assert sum(by_month) == one["sentences"]
-    shares = [one["share"] for one in cafe["domains"].values()]
-    assert shares == sorted(shares, reverse=True)
+    sizes = [one["documents"] for one in cafe["domains"].values()]
+    assert sizes == sorted(sizes, reverse=True)
     assert list(cafe["groups"]) == ["April", "May", "June"]
     assert "coffee" in cafe["domains"]["drinks"]["words"]
 
@@ -58,7 +58,8 @@ def test_a_folder_with_no_domains_gets_topics(command):
     report = json.loads(Path("out.json").read_text())
     assert report["domains"]["health"]["summary"][0]["id"] == "notes/clinic/a.txt"
     assert report["groups"]["court"]["domains"]["crime"]["documents"] == 1
-    assert report["groups"]["court"]["other"]["documents"] == 1
+    assert report["groups"]["court"]["other"]["documents"] == 0
+    assert report["groups"]["court"]["blank"] == report["blank"] == 1
     assert report == domainlens.report("notes", by="folder")
 
 
@@ -96,7 +97,7 @@ def test_the_workbook_keeps_the_rows_and_links_to_them(tmp_path):
         ("8", 2.5, LAW, "crime"),
     ]
     assert book["Rows"]["B2"].data_type == "s"
-    assert ("health", 1, 1, 0.5) in [row[:4] for row in book["Overview"].values]
+    assert ("health", "about 1 in 2", 1) in [row[:3] for row in book["Overview"].values]
     links = {row[1].value: row[3].hyperlink.location for row in list(book["Summaries"])[1:]}
     assert links == {HEALTH: "Rows!A2", LAW: "Rows!A3"}
 

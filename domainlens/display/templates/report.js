@@ -1,8 +1,9 @@
 // The reader: the texts behind a figure. Users' text only ever goes in as text nodes.
 const element = (id) => document.getElementById(id);
-const { names, colours, none, texts: rows } = JSON.parse(element("data").textContent);
+const { names, colours, none, unit, texts: rows } = JSON.parse(element("data").textContent);
 // `pieces` are the gaps and the sentences by turns, and `topics` has a list for each sentence.
-const texts = rows.map(([id, group, labels, pieces, topics]) => ({ id, group, labels, pieces, topics }));
+// `phrases` has, for a sentence in several domains, each of its pieces with that piece's topics.
+const texts = rows.map(([id, group, labels, pieces, topics, phrases]) => ({ id, group, labels, pieces, topics, phrases }));
 const [dialog, topic, group, search] = [document.querySelector("dialog"), ...["topic", "group", "search"].map(element)];
 const TEXTS_AT_A_TIME = 40, SHORT_TEXT = 12, HITS_UNFOLDED = 10, SENTENCES_AT_A_TIME = 200;
 let waiting = [];
@@ -19,24 +20,23 @@ function find(cited) {
   const wanted = topic.value === "" ? null : Number(topic.value);
   const inside = group.value === "" ? null : Number(group.value);
   const phrase = search.value.trim().toLowerCase();
-  const labelled = [], mentioning = [];
+  // The topics after `none` are clusters, of sentences.
+  const byText = unit === "text" && wanted !== null && wanted <= none;
   let sentences = 0;
+  waiting = [];
   for (const text of texts) {
-    if (inside !== null && text.group !== inside) continue;
+    if ((inside !== null && text.group !== inside) || !text.topics.length) continue;
+    if (byText && !text.labels.includes(wanted)) continue;
     const hits = [];
     text.topics.forEach((topics, at) => {
       const matches = !phrase || text.pieces[2 * at + 1].toLowerCase().includes(phrase);
-      if (matches && (wanted === null || topics.includes(wanted))) hits.push(at);
+      if (matches && (wanted === null || topics.includes(wanted) || (byText && phrase))) hits.push(at);
     });
     sentences += hits.length;
-    const isLabelled = wanted === null || wanted > none || text.labels.includes(wanted);
-    const found = { text, hits, cited: text === cited?.text ? cited.sentence : undefined };
-    if (hits.length) (isLabelled ? labelled : mentioning).push(found);
-    else if (!phrase && text.labels.includes(wanted)) labelled.push(found);
+    if (hits.length || (byText && !phrase)) waiting.push({ text, hits, cited: text === cited?.text ? cited.sentence : undefined });
   }
-  waiting = labelled.concat(mentioning).sort((a, b) => (b.cited >= 0) - (a.cited >= 0));
-  const others = mentioning.length ? ` Labelled so as a whole: ${labelled.length.toLocaleString("en")}.` : "";
-  element("found").textContent = `${count(sentences, "sentence")} in ${count(waiting.length, "text")}.${others}`;
+  waiting.sort((a, b) => (b.cited >= 0) - (a.cited >= 0));
+  element("found").textContent = `${byText ? "" : `${count(sentences, "sentence")} in `}${count(waiting.length, "text")}.`;
   element("texts").replaceChildren();
   showMore();
   element("reading").scrollTop = 0;
@@ -55,7 +55,11 @@ function article({ text, hits, cited }) {
   const isShown = (at) => total <= SHORT_TEXT || centres.some((centre) => Math.abs(at - centre) <= 1);
 
   function sentence(at) {
-    const topics = text.topics[at], node = make(isHit.has(at) ? "mark" : "span", {}, text.pieces[2 * at + 1]);
+    const topics = text.topics[at], phrases = isHit.has(at) && topic.value && text.phrases[at] || [];
+    const isChosen = ([, labels]) => labels.includes(Number(topic.value));
+    const node = phrases.some(isChosen)
+      ? make("span", {}, ...phrases.map((one) => (isChosen(one) ? make("mark", {}, one[0]) : one[0])))
+      : make(isHit.has(at) ? "mark" : "span", {}, text.pieces[2 * at + 1]);
     node.style.setProperty("--colour", colours[isHit.has(at) && topic.value ? topic.value : topics[0]]);
     if (topics[0] < none) node.dataset.tag = topics.map((one) => names[one]).join(", ");
     if (at === cited) node.ariaCurrent = "true";

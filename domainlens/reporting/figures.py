@@ -1,0 +1,81 @@
+"""How a report's figures are worded, alike in the page, the workbook and the terminal."""
+
+import math
+
+from ..reading.columns import Row
+
+# An unchecked share is often out by half, so it is given as the nearest of these fractions.
+_ONE_IN = (2, 3, 5, 10, 20, 50)
+_MOST, _FEW = 0.65, 0.012
+_MOST_NAMED = 3
+
+
+def labelled(counts: Row, one: Row, unit: str) -> tuple[int, int]:
+    """How many of a report's or a group's units have the label of `one`, and of how many."""
+    if unit == "text":
+        return one["documents"], counts["documents"] - counts["blank"]
+    return one["sentences"], counts["sentences"]
+
+
+def size(counts: Row, one: Row, unit: str) -> float:
+    """The share to draw: the estimate or, until there is one, the share that has the label."""
+    count, total = labelled(counts, one, unit)
+    return one["estimate"]["share"] if one["estimate"] else count / max(total, 1)
+
+
+def rough(share: float) -> str:
+    if share >= _MOST:
+        return "most"
+    if share < _FEW:
+        return "few" if share else "none found"
+    return f"about 1 in {min(_ONE_IN, key=lambda parts: abs(math.log(parts * share)))}"
+
+
+def percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def interval(estimate: Row) -> str:
+    """Rounded outward, unless every row is checked."""
+    if estimate["low"] == estimate["high"]:
+        return "exact"
+    return f"{math.floor(100 * estimate['low'])} to {math.ceil(100 * estimate['high'])}%"
+
+
+def figure(counts: Row, one: Row, unit: str) -> str:
+    share = size(counts, one, unit)
+    return percent(share) if one["estimate"] else rough(share)
+
+
+def standing(report: Row) -> str:
+    """What the figures rest on, and what would make them surer."""
+    unit, checked, more = report["unit"], report["checked"], report["more_to_check"]
+    if report["other"]["estimate"]:
+        if not more:
+            return f"Every {unit} is checked, so these shares are counts."
+        return (
+            f"Estimated from {checked:,} checked {unit}s, with 95% intervals. Checking {more:,} "
+            "more rows of the review sheet would narrow them by about a third."
+        )
+    if report["fitted"] and checked:
+        return (
+            f"These sizes are a model's rough guesses: too few rows are checked ({checked}) to "
+            f"measure them. Check {more} more rows of the review sheet, from the top."
+        )
+    first = "" if report["fitted"] else "name your categories (--domains), "
+    return (
+        "These sizes are a model's rough guesses, and may be far out. For shares that you can "
+        f"quote, {first}check the first {more} rows of a review sheet (--review), and give it back "
+        "(--corrections)."
+    )
+
+
+def described(change: Row) -> str:
+    """What follows a domain's name."""
+    sides = [f"{side} in {_listed(change[side])}" for side in ("higher", "lower") if change[side]]
+    return f"{change['change']}: {'; '.join(sides)}" if sides else change["change"]
+
+
+def _listed(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
