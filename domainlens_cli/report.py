@@ -11,6 +11,8 @@ from .console import notify, show, steps
 if TYPE_CHECKING:
     from domainlens import Report
 
+_WORDS_SHOWN = 4
+
 Output = Annotated[Path, Option(help="The .html page, .xlsx workbook or .json file to write.")]
 By = Annotated[str | None, Option(metavar="COLUMN", help="Compare the groups of this column.")]
 Review = Annotated[
@@ -76,7 +78,7 @@ def _show_overview(result: "Report") -> None:
     unit, rows = result["unit"], []
     for name, one in [*result["domains"].items(), ("(no domain)", result["other"])]:
         interval = [figures.interval(one["estimate"])] if one["estimate"] else []
-        words = ", ".join(one.get("words", ()))
+        words = ", ".join(one.get("words", ())[:_WORDS_SHOWN])
         rows.append([name, figures.figure(result, one, unit), *interval, words])
     sizes = [f"share of {unit}s", "95% interval"] if interval else ["rough size"]
     show(table(["domain", *sizes, "telling words"], rows))

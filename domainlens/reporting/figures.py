@@ -65,8 +65,8 @@ def standing(report: Row) -> str:
     first = "" if report["fitted"] else "name your categories (--domains), "
     return (
         "These sizes are a model's rough guesses, and may be far out. For shares that you can "
-        f"quote, {first}check the first {more} rows of a review sheet (--review), and give it back "
-        "(--corrections)."
+        f"quote, {first}check the first {more} rows of the review sheet (--review, then "
+        "--corrections; in the app, Correct)."
     )
 
 
