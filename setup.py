@@ -56,7 +56,9 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.11",
     packages=find_packages(include=["domainlens*"]),
-    package_data={"domainlens": ["py.typed", "checkpoints/*/*", "*/languages/*", "*/templates/*"]},
+    package_data={
+        "domainlens": ["py.typed", "*/*.json", "checkpoints/*/*", "*/languages/*", "*/templates/*"]
+    },
     install_requires=[
         "backports.zstd>=1; python_version < '3.14'",
         "chardet>=7.8,<8",

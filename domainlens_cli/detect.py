@@ -13,6 +13,7 @@ Level = Annotated[
     Option(help="The finest unit: by default sentence, word for --html, document for --output."),
 ]
 TopK = Annotated[int | None, Option(min=1, help="At most this many labels each.")]
+Segments = Annotated[bool, Option("--segments", help="Cut each text into runs on one subject.")]
 
 
 def detect(
@@ -21,6 +22,7 @@ def detect(
     domains: options.DomainsFile = None,
     threshold: options.Threshold = None,
     top_k: TopK = None,
+    segments: Segments = False,
     model: options.Model = None,
     backend: options.Backend = None,
     dtype: options.Dtype = None,
@@ -60,6 +62,7 @@ def detect(
         domains=domains and read_domains(domains),
         threshold=threshold,
         top_k=top_k,
+        segments=segments,
         **running,
     )
     if output:

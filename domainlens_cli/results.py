@@ -1,5 +1,7 @@
 """Run a pipeline over the user's files, and deliver its results in the form that was asked for."""
 
+import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import tee
 from pathlib import Path
@@ -21,6 +23,8 @@ Output = Annotated[
     Option(help="Write the rows with their results to this .csv, .xlsx, .parquet or .jsonl."),
 ]
 Results = Iterable[tuple["FileDocument", "Result"]]
+# The same warning is given for this many documents, and then counted.
+_MOST_NAMED = 10
 
 
 class Job:
@@ -55,8 +59,12 @@ class Job:
         return iter(with_short_names(documents)) if self.html or self.output else documents
 
     def results(self, pipeline: "DocumentPipeline") -> Results:
+        """Among several documents, a warning names the one that it is about."""
+        from domainlens.reading.tables import is_table
+
         documents, copies = tee(self.documents())
-        return zip(documents, pipeline(one.document for one in copies), strict=True)
+        results = zip(documents, pipeline(one.document for one in copies), strict=True)
+        return _naming_warnings(results) if self.files[1:] or is_table(self.files[0]) else results
 
     def deliver(
         self,
@@ -89,6 +97,26 @@ class Job:
 
         write_table(str(self.output), rows)
         notify(f"Wrote {self.output}")
+
+
+def _naming_warnings(results: Iterator[tuple["FileDocument", "Result"]]) -> Results:
+    from domainlens.errors import DomainLensWarning
+
+    counts: Counter[str] = Counter()
+    while True:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", DomainLensWarning)
+            found = next(results, None)
+        for message in (str(warning.message) for warning in caught):
+            counts[message] += 1
+            if counts[message] <= _MOST_NAMED:
+                notify(f"Warning: {found[0].title}: {message}" if found else f"Warning: {message}")
+        if found is None:
+            break
+        yield found
+    for message, count in counts.items():
+        if count > _MOST_NAMED:
+            notify(f"Warning: {count - _MOST_NAMED:,} more: {message}")
 
 
 def write_page(path: Path, content: str) -> None:

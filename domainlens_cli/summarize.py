@@ -1,5 +1,6 @@
 """`domainlens summarize`."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,10 +11,14 @@ from .console import print_json
 from .results import Job, Output, write_page
 
 if TYPE_CHECKING:
-    from domainlens.pipelines.base import DocumentPipeline
+    from domainlens.pipelines.base import DocumentPipeline, Result
 
 Domain = Annotated[str | None, Option(help="Summarize what the text says in this domain.")]
 Query = Annotated[str | None, Option(help="Summarize what bears on this question or phrase.")]
+Reranker = Annotated[
+    str | None,
+    Option(help="A cross-encoder or sentence encoder that reads the query's best candidates."),
+]
 Together = Annotated[bool, Option("--together", help="Write one summary of all the documents.")]
 Source = Annotated[str | None, Option(help="The text's publication or genre, such as cnn.")]
 Exact = Annotated[bool, Option("--exact", help="Use DetRank exactly as its paper has it.")]
@@ -22,6 +27,7 @@ Exact = Annotated[bool, Option("--exact", help="Use DetRank exactly as its paper
 def summarize(
     files: options.Files,
     query: Query = None,
+    reranker: Reranker = None,
     together: Together = False,
     domain: Domain = None,
     domains: options.DomainsFile = None,
@@ -47,6 +53,8 @@ def summarize(
     """Summarize documents in their own sentences: in general, for a query or for one domain."""
     if query is not None and (domain is not None or domains is not None or exact):
         raise BadParameter("give --query or a domain, not both.")
+    if reranker is not None and query is None:
+        raise BadParameter("--reranker reads the answers to a --query. Give one.")
     length = options.length_options(sentences, words, ratio)
     reading = options.reading(text_column, encoding, max_characters, whole_page, strip_html)
     job = Job(files, reading, as_json, html, output)
@@ -59,30 +67,39 @@ def summarize(
     )
 
     from domainlens.display.pages import summary_page
-    from domainlens.display.shown import Shown, showable
+    from domainlens.display.shown import Shown, best_first, showable
     from domainlens.pipelines.loading import load_pipeline
     from domainlens.reading.tables import is_table
 
     def display(document: Shown) -> None:
         lines = document.result["summary_text"].splitlines()
+        if query:
+            lines = [line for _, line in best_first(document.result)]
         if len(job.files) > 1 or is_table(job.files[0]):
-            lines = [f"==> {document.title} <==", *lines, ""]
+            verdict = "" if document.result.get("answered", True) else " (only the nearest)"
+            lines = [f"==> {document.title} <=={verdict}", *lines, ""]
         print(showable("\n".join(lines)))
 
     task, model, chosen = summary_task(model, domain, domains, source, exact)
     pipeline = load_pipeline(
-        task, model, **chosen, **options.given(query=query), **length, **running
+        task, model, **chosen, **options.given(query=query, reranker=reranker), **length, **running
     )
     if together:
-        _deliver_together(job, pipeline)
+        _deliver_together(job, pipeline, query)
     elif output:
         results = job.results(pipeline)
-        job.write_beside((one, {"summary": result["summary_text"]}) for one, result in results)
+        job.write_beside(
+            (one, {"summary": result["summary_text"]} | _verdict(result)) for one, result in results
+        )
     else:
-        job.deliver(job.results(pipeline), summary_page, display)
+        job.deliver(job.results(pipeline), partial(summary_page, query=query), display)
 
 
-def _deliver_together(job: Job, pipeline: "DocumentPipeline") -> None:
+def _verdict(result: "Result") -> "Result":
+    return options.given(answered=result.get("answered"))
+
+
+def _deliver_together(job: Job, pipeline: "DocumentPipeline", query: str | None) -> None:
     """One summary, with the file and the row that each of its sentences came from."""
     from domainlens.display.pages import together_page
     from domainlens.display.shown import Shown, showable
@@ -97,17 +114,17 @@ def _deliver_together(job: Job, pipeline: "DocumentPipeline") -> None:
     ):
         source = documents[sentence["document"]]
         sentence |= source.place
-        part = {"summary_text": line, "sentences": [sentence]}
+        part = {"summary_text": line, "sentences": [sentence]} | _verdict(result)
         sources.append(Shown(source.title, full_text(source.document), part))
     if job.as_json:
         print_json(result)
     elif job.output:
-        rows = result["sentences"]
+        rows = [sentence | _verdict(result) for sentence in result["sentences"]]
         if job.suffix in SPREADSHEETS:
             rows = [one | row_number(documents[one["document"]]) for one in rows]
         job.write(rows)
     elif job.html:
-        write_page(job.html, together_page(sources))
+        write_page(job.html, together_page(sources, query))
     else:
         for one in sources:
             print(showable(f"{one.result['summary_text']}  [{one.title}]"))

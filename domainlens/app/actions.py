@@ -13,7 +13,7 @@ import gradio
 import domainlens
 
 from ..display.pages import detection_page
-from ..display.shown import Shown
+from ..display.shown import Shown, best_first
 from ..errors import InputError
 from ..pipelines.summary_base import SummaryPipeline
 from ..reading.file_documents import FileDocument
@@ -122,11 +122,14 @@ def summarize(space: Workspace, query: str, domain: str, sentences: int) -> str:
         else:
             pipeline = _summarizer()
         result = pipeline({"texts": texts} if texts[1:] else texts[0], **options)
-    lines = result["summary_text"].splitlines()
-    if texts[1:]:
-        ids = (report["texts"][one["document"]]["id"] for one in result["sentences"])
-        lines = [f"{line}  [{name}]" for line, name in zip(lines, ids, strict=True)]
-    return "\n".join(lines) or "No sentence bears on that."
+    pairs = zip(result["sentences"], result["summary_text"].splitlines(), strict=True)
+    lines = [
+        f"{line}  [{report['texts'][one['document']]['id']}]" if texts[1:] else line
+        for one, line in (best_first(result) if "query" in options else pairs)
+    ]
+    if not result.get("answered", bool(lines)):
+        lines.insert(0, "No sentence bears on that." + " The nearest is:" * bool(lines))
+    return "\n".join(lines)
 
 
 @cache

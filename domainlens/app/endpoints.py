@@ -27,6 +27,7 @@ class _Detect(_Texts):
     level: str | None = None
     threshold: float | None = None
     top_k: int | None = None
+    segments: bool | None = None
 
 
 class _Summarize(_Texts):

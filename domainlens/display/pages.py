@@ -8,6 +8,7 @@ from markupsafe import Markup
 from .shown import (
     PALETTE,
     Shown,
+    best_first,
     disagreement,
     domain_shares,
     showable,
@@ -32,6 +33,9 @@ _TEMPLATES.globals.update(
     words_within=words_within,
     domain_shares=domain_shares,
     disagreement=disagreement,
+    best_first=best_first,
+    zip=zip,
+    by_start=lambda spans: {span["start"]: span for span in spans},
 )
 _TEMPLATES.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
 
@@ -62,11 +66,11 @@ def detection_page(documents: Sequence[Shown]) -> str:
     return render("detection.html", documents=documents, domains=domains)
 
 
-def summary_page(documents: Sequence[Shown]) -> str:
+def summary_page(documents: Sequence[Shown], query: str | None = None) -> str:
     """Each summary, then its sentences marked where they stand in the text."""
-    return render("summary.html", documents=documents)
+    return render("summary.html", documents=documents, query=query)
 
 
-def together_page(documents: Sequence[Shown]) -> str:
+def together_page(documents: Sequence[Shown], query: str | None = None) -> str:
     """One summary of many texts. Each of `documents` is shown for one sentence of it."""
-    return render("together.html", documents=documents)
+    return render("together.html", documents=documents, query=query)

@@ -49,6 +49,19 @@ def disagreement(result: Row) -> str:
     )
 
 
+def best_first(summary: Row) -> list[tuple[Row, str]]:
+    """A summary's sentences and their lines, by rank. Context goes with what leans on it."""
+    runs: list[list[tuple[Row, str]]] = [[]]
+    for sentence, line in zip(
+        summary["sentences"], summary["summary_text"].splitlines(), strict=True
+    ):
+        runs[-1].append((sentence, line))
+        if not sentence.get("context"):
+            runs.append([])
+    ranked = sorted(filter(None, runs), key=lambda run: min(one["rank"] for one, _ in run))
+    return [pair for run in ranked for pair in run]
+
+
 def with_gaps(
     text: str, spans: Iterable[Row], start: int = 0, end: int | None = None
 ) -> Iterator[tuple[str, Row | None]]:

@@ -7,6 +7,7 @@ from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
+from ..reading.columns import Row
 from .shown import PALETTE, Shown, disagreement, domain_shares, showable, telling_phrases, with_gaps
 
 _BAR_WIDTH = 24
@@ -20,6 +21,8 @@ def detection_view(document: Shown) -> Group:
         return Group(_heading(document.title, "no words"))
     colours = {name: PALETTE[at % len(PALETTE)] for at, name in enumerate(result["scores"])}
     heading = _heading(document.title, _named(result["labels"]))
+    if "segments" in result:
+        return Group(heading, *(_segment(one, colours) for one in result["segments"]))
     if "sentences" not in result:
         best = sorted(result["scores"].items(), key=lambda item: -item[1])[:_MOST_SCORES]
         rows = [(name, f"{score:+.2f}", (score + 1) / 2) for name, score in best]
@@ -49,6 +52,12 @@ def _heading(title: str, verdict: str) -> Text:
 
 def _named(labels: list[str]) -> str:
     return ", ".join(labels) or "no domain"
+
+
+def _segment(segment: Row, colours: dict[str, str]) -> Text:
+    colour = colours[segment["labels"][0]] if segment["labels"] else "default"
+    tag = showable(f"[{_named(segment['labels'])}]"), f"reverse {colour}"
+    return Text.assemble(tag, "\n", showable(segment["text"]), "\n")
 
 
 def _coloured(document: Shown, colours: dict[str, str]) -> Text:

@@ -139,9 +139,14 @@ class DocumentPipeline(Pipeline):
                 "To read the file, pass domainlens.read_document(name)."
             )
             warnings.warn(message, DomainLensWarning, stacklevel=2)
-        if self.model.config.english_only and is_foreign(document.text):
-            warnings.warn(self.foreign_text_warning, DomainLensWarning, stacklevel=2)
         return document.with_whole_quotations() if self.whole_quotations else document
+
+    def _cannot_read(self, document: Document) -> bool:
+        return self.model.config.english_only and is_foreign(document.text)
+
+    def _check_language(self, document: Document, request: Any) -> None:
+        if self._cannot_read(document):
+            warnings.warn(self.foreign_text_warning, DomainLensWarning, stacklevel=2)
 
     def _results(
         self,
@@ -167,6 +172,7 @@ class DocumentPipeline(Pipeline):
             with self.device_placement(), self.get_inference_context()():
                 predictions = iter(self._forward(readable, request) if readable else ())
             for document in batch:
+                self._check_language(document, request)
                 prediction = next(predictions) if document.spans else None
                 yield self.postprocess(prediction, document, request)
 

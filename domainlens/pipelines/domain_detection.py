@@ -13,6 +13,7 @@ from ..processing.document import Document
 from ..processing.words import Span
 from .base import DocumentPipeline, Result
 from .detnet_runner import Detection, Detector, Domains
+from .segmenting import cut_into_segments
 
 _MOST_TOKENS_BY_WORD = 450_000
 _FINE_LEVELS = ("phrase", "word")
@@ -24,6 +25,7 @@ class _Request:
     level: str
     domains: Domains
     rules: dict[str, LabelRule]
+    segments: bool
 
 
 class DomainDetectionPipeline(DocumentPipeline):
@@ -37,10 +39,11 @@ class DomainDetectionPipeline(DocumentPipeline):
         candidate_labels: Another name for `domains`, which also takes "names, with, commas".
         threshold: The score that a label must exceed, as the whole rule.
         top_k: The most labels that anything may have.
+        segments: Also cut the text into runs of whole sentences, each on one subject.
     """
 
     model_class = DetNetForDomainDetection
-    arguments = ("level", "domains", "threshold", "top_k", "candidate_labels")
+    arguments = ("level", "domains", "threshold", "top_k", "candidate_labels", "segments")
     whole_quotations = False
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -55,7 +58,12 @@ class DomainDetectionPipeline(DocumentPipeline):
         return self.detector.model_for(self._merged({}).get("domains"))
 
     def _request(  # type: ignore[override]
-        self, level: str = "sentence", domains: Any = None, threshold: Any = None, top_k: Any = None
+        self,
+        level: str = "sentence",
+        domains: Any = None,
+        threshold: Any = None,
+        top_k: Any = None,
+        segments: bool = False,
     ) -> _Request:
         check_choice("level", level, _LEVELS)
         if top_k is not None and not (isinstance(top_k, Integral) and int(top_k) >= 1):
@@ -63,7 +71,7 @@ class DomainDetectionPipeline(DocumentPipeline):
         top_k = None if top_k is None else int(top_k)
         domains = self.detector.saved_domains if domains is None else domains
         rules = {one: replace(self._rule(one, domains, threshold), top_k=top_k) for one in _LEVELS}
-        return _Request(level, self.detector.domains(domains), rules)
+        return _Request(level, self.detector.domains(domains), rules, segments)
 
     def _rule(self, level: str, domains: Any, threshold: Any) -> LabelRule:
         if threshold is None:
@@ -103,7 +111,19 @@ class DomainDetectionPipeline(DocumentPipeline):
             result["sentences"] = (
                 self._sentences(prediction, document, request) if prediction else []
             )
+        if request.segments:
+            result["segments"] = self._segments(prediction, document, request) if prediction else []
         return result
+
+    def _segments(self, found: Detection, document: Document, request: _Request) -> list[Result]:
+        whole = replace(request, level="document", segments=False)
+
+        def label(parts: list[Document]) -> list[list[str]]:
+            with self.device_placement(), self.get_inference_context()():
+                pairs = zip(self._forward(parts, whole), parts, strict=True)
+            return [self.postprocess(*pair, whole)["labels"] for pair in pairs]
+
+        return cut_into_segments(document, found.sentences, label)
 
     def _sentences(self, found: Detection, document: Document, request: _Request) -> list[Result]:
         text, names, rules = document.text, request.domains.names, request.rules

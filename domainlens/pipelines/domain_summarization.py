@@ -18,24 +18,30 @@ from ..processing.language import is_foreign
 from ..processing.processing_summarizer import SummarizerProcessor
 from ..summaries.budget import Budget
 from ..summaries.detrank import detrank, paper_detrank
+from ..summaries.focus import Focus
+from ..summaries.matching import key_words
 from ..summaries.pool import Pool
 from ..summaries.ranking import choose_central, choose_sentences
-from ..summaries.relevance import Focus, domain_focus, key_words
+from ..summaries.relevance import described_features, described_focus, trained_focus
 from .base import Result
 from .detnet_runner import Detection, Detector, Domains
-from .summarizer_runner import Prediction, Summarizer
-from .summary_base import BUDGET_OPTIONS, SummaryPipeline
+from .summarizer_runner import Prediction, Summarizer, joined_likeness
+from .summary_base import BUDGET_OPTIONS, SummaryPipeline, SummaryRequest
+from .summary_results import summary_result
 
 
 @dataclass(frozen=True)
-class _Request:
+class _Request(SummaryRequest):
     """`description` is the name and definition of a domain that is given at run time."""
 
-    budget: Budget
     domain: str | None
     domains: Domains
     description: str
     exact: bool
+
+    @property
+    def is_focused(self) -> bool:
+        return self.domain is not None
 
     @property
     def column(self) -> int:
@@ -60,7 +66,6 @@ class DomainSummarizationPipeline(SummaryPipeline):
 
     model_class = DetNetForDomainDetection
     arguments = ("domain", "domains", *BUDGET_OPTIONS, "exact")
-    default_budget = Budget(max_words=100)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -76,7 +81,11 @@ class DomainSummarizationPipeline(SummaryPipeline):
         return self.detector.model_for(self._forward_params.get("domains"))
 
     def _request(  # type: ignore[override]
-        self, budget: Budget, domain: str | None = None, domains: Any = None, exact: bool = False
+        self,
+        budget: Budget | None,
+        domain: str | None = None,
+        domains: Any = None,
+        exact: bool = False,
     ) -> _Request:
         saved = self.detector.saved_domains
         if domains is None and saved and (domain is not None or len(saved) == 1):
@@ -96,8 +105,8 @@ class DomainSummarizationPipeline(SummaryPipeline):
         if request.domain is None:
             return [Prediction()] * len(documents)
         english = [not (request.exact or is_foreign(document.text)) for document in documents]
-        readable = [*compress(documents, english)]
-        read = iter(self.summarizer(readable, request.description) if readable else ())
+        readable, phrase = [*compress(documents, english)], request.description
+        read = iter(self.summarizer(readable, phrase, key_words(phrase)) if readable else ())
         detections = self.detector(documents, request.domains)
         return [
             replace(next(read) if is_read else Prediction(), detection=detection)
@@ -105,29 +114,50 @@ class DomainSummarizationPipeline(SummaryPipeline):
         ]
 
     def _focus(self, pool: Pool, readings: list[Any], request: _Request) -> Focus | None:
-        if request.domain is None or request.exact:
+        if request.domain is None:
             return None
-        words = key_words(request.description)
-        detected = [one.detection.sentences[:, request.column] for one in readings]
-        cosines = [
-            np.zeros((len(scores), len(words))) if one.cosines is None else one.cosines[:, 1:]
-            for one, scores in zip(readings, detected, strict=True)
-        ]
-        return domain_focus(pool, request.domain, np.hstack(detected), words, np.vstack(cosines))
+        detected = np.hstack([one.detection.sentences[:, request.column] for one in readings])
+        if not key_words(request.description):
+            return trained_focus(pool, request.domain, detected)
+        likeness = joined_likeness(pool, readings)
+        features = described_features(pool, request.description, detected, likeness)
+        return described_focus(pool, request.domain, *features)
+
+    def _budget(
+        self, pool: Pool, focus: Focus | None, request: _Request, is_one_text: bool
+    ) -> Budget:
+        return request.budget or Budget(max_words=100)
+
+    def postprocess(  # type: ignore[override]
+        self, prediction: Prediction | None, document: Document, request: _Request
+    ) -> Result:
+        if prediction is None or not request.exact:
+            return super().postprocess(prediction, document, request)
+        pool = Pool([document])
+        shares = _walk(pool, prediction.detection, request)
+        ranking = sorted(pool.eligible, key=lambda index: -shares[index])
+        lines, budget = [*map(pool.line, range(len(pool)))], self._budget(pool, None, request, True)
+        chosen = budget.fill(ranking, lines, len(ranking))
+        ranked = sorted(chosen, key=lambda index: -shares[index])
+        result = summary_result(pool, ranked, shares, None, in_order=chosen)
+        if focus := self._focus(pool, [prediction], request):
+            result["answered"] = not focus.shortfall
+        return result
 
     def _choose(
-        self, pool: Pool, reading: Prediction, focus: Focus | None, request: _Request
+        self,
+        pool: Pool,
+        reading: Prediction,
+        budget: Budget,
+        focus: Focus | None,
+        request: _Request,
     ) -> tuple[list[int], np.ndarray]:
         if reading.summary is not None:
             config = self.summarizer.model.config
-            chosen = choose_sentences(pool, reading.summary, request.budget, config, focus)
+            chosen = choose_sentences(pool, reading.summary, budget, config, focus)
             return chosen, reading.summary.scores
         shares = _walk(pool, reading.detection, request)
-        if not request.exact:
-            return choose_central(pool, shares, request.budget, focus), shares
-        ranking = sorted(pool.eligible, key=lambda index: -shares[index])
-        lines = [*map(pool.line, range(len(pool)))]
-        return request.budget.fill(ranking, lines, len(ranking)), shares
+        return choose_central(pool, shares, budget, focus), shares
 
     def _together(self, documents: Sequence[Document], request: _Request) -> Result:
         if request.exact:

@@ -1,20 +1,23 @@
 """What the two summarization pipelines share: lengths, many texts as one, and the results."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import DomainLensWarning, InputError
 from ..processing.batching import batches
 from ..processing.document import Document, is_single_document, members_of
 from ..summaries.budget import LENGTH_OPTIONS, Budget
+from ..summaries.composing import trim
 from ..summaries.consensus import choose_together, in_fixed_order
+from ..summaries.focus import Focus
 from ..summaries.pool import Pool
-from ..summaries.relevance import Focus
 from .base import DocumentPipeline, Result
 from .summarizer_runner import Prediction
+from .summary_results import by_sentence, summary_result
 
 BUDGET_OPTIONS = (*LENGTH_OPTIONS, "tokenizer")
 _MOST_TOKENS = 2_500_000
@@ -27,10 +30,20 @@ class TextsTogether(Document):
     members: Sequence[Document] = ()
 
 
+@dataclass(frozen=True)
+class SummaryRequest:
+    """`budget` is `None` for the default length, which depends on the text."""
+
+    budget: Budget | None
+
+    @property
+    def is_focused(self) -> bool:
+        """Whether the summary is for a question or a domain."""
+        raise NotImplementedError
+
+
 class SummaryPipeline(DocumentPipeline):
     """Its `_forward` gives a `Prediction` of each document."""
-
-    default_budget: ClassVar[Budget]
 
     def __init__(self, *args: Any, tokenizer: Any = None, **kwargs: Any) -> None:
         """`tokenizer` only counts `max_tokens`. The model reads with its processor's."""
@@ -50,7 +63,7 @@ class SummaryPipeline(DocumentPipeline):
         merged = super()._merged(options)
         lengths = _lengths(options) or _lengths(self._forward_params)
         tokenizer = merged.get("tokenizer")
-        budget = Budget(**lengths, tokenizer=tokenizer) if lengths else self.default_budget
+        budget = Budget(**lengths, tokenizer=tokenizer) if lengths else None
         others = {name: value for name, value in merged.items() if name not in BUDGET_OPTIONS}
         return others | {"budget": budget}
 
@@ -72,16 +85,28 @@ class SummaryPipeline(DocumentPipeline):
             return self._together(document.members, request)
         pool = Pool([document])
         if prediction is None:
-            return _result(pool, [], np.zeros(0))
+            return _of_nothing(request)
         focus = self._focus(pool, [prediction], request)
-        chosen, scores = self._choose(pool, prediction, focus, request)
-        return _result(pool, chosen, focus.relevance if focus else scores)
+        budget = self._budget(pool, focus, request, is_one_text=True)
+        if focus and focus.answer and budget.max_tokens:
+            chosen, scores = trim(pool, budget, focus), focus.scores
+        else:
+            chosen, scores = self._choose(pool, prediction, budget, focus, request)
+        result = summary_result(pool, chosen, scores, focus, in_order=sorted(chosen))
+        return result | _verdict(focus, request)
+
+    def _check_language(self, document: Document, request: Any) -> None:
+        for text in document.members if isinstance(document, TextsTogether) else [document]:
+            super()._check_language(text, request)
+
+    def _budget(self, pool: Pool, focus: Focus | None, request: Any, is_one_text: bool) -> Budget:
+        raise NotImplementedError
 
     def _most_tokens(self, request: Any) -> int | None:
         return _MOST_TOKENS
 
     def _choose(
-        self, pool: Pool, reading: Prediction, focus: Focus | None, request: Any
+        self, pool: Pool, reading: Prediction, budget: Budget, focus: Focus | None, request: Any
     ) -> tuple[list[int], np.ndarray]:
         """One document's summary, and how much each of its sentences matters."""
         raise NotImplementedError
@@ -95,17 +120,21 @@ class SummaryPipeline(DocumentPipeline):
         pool = Pool([documents[number] for number in numbers])
         scores_by_text: list[list[float]] = [[] for _ in documents]
         if not numbers:
-            return _result(pool, [], np.zeros(0)) | {"scores": scores_by_text}
+            return _of_nothing(request) | {"scores": scores_by_text}
         readings, salience = self._skim(pool.documents, request)
         focus = self._focus(pool, readings, request)
-        chosen = choose_together(pool, request.budget, focus, salience)
-        scores = focus.relevance if focus else salience
-        result = _result(pool, chosen, scores)
+        budget = self._budget(pool, focus, request, is_one_text=False)
+        if focus and focus.answer and budget.max_tokens:
+            chosen = trim(pool, budget, focus)
+        else:
+            chosen = choose_together(pool, budget, focus, salience)
+        scores = focus.scores if focus else salience
+        result = summary_result(pool, chosen, scores, focus, in_order=chosen)
         for sentence, position in zip(result["sentences"], chosen, strict=True):
             sentence["document"] = numbers[pool.locate(position)[0]]
         for number, part in zip(numbers, np.split(scores, pool.starts[1:-1]), strict=True):
-            scores_by_text[number] = _by_sentence([documents[number]], part)
-        return result | {"scores": scores_by_text}
+            scores_by_text[number] = by_sentence([documents[number]], part)
+        return result | {"scores": scores_by_text} | _verdict(focus, request)
 
     def _skim(
         self, documents: Sequence[Document], request: Any
@@ -121,31 +150,17 @@ class SummaryPipeline(DocumentPipeline):
         return readings, np.concatenate(salience)
 
 
-def _result(pool: Pool, chosen: Sequence[int], scores: np.ndarray) -> Result:
-    sentences = []
-    for position in chosen:
-        document, index = pool.sentence(position)
-        start, end = document.spans[index]
-        sentence = {
-            "index": document.indices[index],
-            "text": document.sentences[index],
-            "start": start,
-            "end": end,
-        }
-        score = {"score": float(scores[position])}
-        sentences.append(sentence | score | document.units[index].place())
-    summary_text = "\n".join(map(pool.line, chosen))
-    return {
-        "summary_text": summary_text,
-        "sentences": sentences,
-        "scores": _by_sentence(pool.documents, scores),
-    }
+def _of_nothing(request: SummaryRequest) -> Result:
+    result: Result = {"summary_text": "", "sentences": [], "scores": []}
+    return result | {"answered": False} if request.is_focused else result
 
 
-def _by_sentence(documents: Sequence[Document], scores: np.ndarray) -> list[float]:
-    """Each sentence of a quotation has the quotation's score, so indices are the detector's."""
-    sizes = [size for one in documents for size in one.sizes or [1] * len(one.spans)]
-    return scores.repeat(sizes).tolist() if sizes else []
+def _verdict(focus: Focus | None, request: SummaryRequest) -> Result:
+    shortfall = focus and focus.shortfall
+    if shortfall:
+        message = f"{shortfall}, so the summary is only what comes nearest."
+        warnings.warn(message, DomainLensWarning, stacklevel=2)
+    return {"answered": not shortfall} if request.is_focused else {}
 
 
 def _is_collection(item: Any) -> bool:

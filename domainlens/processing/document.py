@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from ..errors import InputError
 from .language import language_code
+from .rows import join_rows
 from .sentences import join_quotations, sentence_spans
 from .structure import outline, refined
 from .units import Mark, Unit
@@ -62,10 +63,10 @@ class Document:
         return outline(self.text, self.spans, self.marks)
 
     def with_whole_quotations(self) -> "Document":
-        """The same, with a quotation of several sentences as one, so no summary has half of it."""
+        """The same, with a quotation or a table's row as one span, so no summary has half of it."""
         if self.came_split or self.sizes:
             return self
-        joined = join_quotations(self.text, self.spans)
+        joined = join_rows(self.text, join_quotations(self.text, self.spans), self.marks)
         firsts = [bisect_left(self.spans, (start, 0)) for start, _ in joined]
         sizes = tuple(stop - first for first, stop in pairwise([*firsts, len(self.spans)]))
         return replace(self, spans=joined, sizes=sizes)

@@ -57,6 +57,8 @@ def titles(text: str, lines: list[Line]) -> list[str | None]:
             is_heading = True
         elif line.first_end - line.start < len(title):  # As in "2. Grant of License. You may..."
             is_heading = _is_numbered_title(title := text[line.start : line.first_end])
+        elif not _NUMBER.match(title) and (number := _BRACKETED_NUMBER.match(title)):
+            is_heading = is_short and _heads_a_clause(title[number.end() :], lines, at)
         else:
             is_heading = (
                 is_short
@@ -80,6 +82,15 @@ def _is_a_clause(line: str) -> bool:
     count = len(words.split())
     is_a_name = count <= _MOST_NAME_WORDS or (count <= _MOST_PLAIN_WORDS and _has_capitals(words))
     return not is_a_name or bool(_CLAUSE_SIGN.search(words))
+
+
+def _heads_a_clause(title: str, lines: list[Line], at: int) -> bool:
+    """As "(b) Late Fees" does, above its text. An item of a list follows another, or a colon."""
+    neighbours = [line.text for line in lines[max(at - 1, 0) : at] + lines[at + 1 : at + 2]]
+    if at + 1 == len(lines) or (at and lines[at - 1].text.endswith(":")):
+        return False
+    is_listed = any(_BRACKETED_NUMBER.match(one) and not _is_closed(one) for one in neighbours)
+    return _is_title(title) and _has_capitals(title) and _is_body(lines[at + 1]) and not is_listed
 
 
 def _is_apart(text: str, lines: list[Line], at: int) -> bool:

@@ -102,7 +102,7 @@ def outline(text: str, spans: list[Span], marks: Sequence[Mark] = ()) -> list[Un
         section, voice = title or section, label or (_NOBODY if title else voice)
         kind = "heading" if title else line.kind
         for start, _ in spans[run[0] : run[1]]:
-            _, _, page, speaker, time = marks[bisect_right(starts, start)]
+            _, _, page, speaker, time, _ = marks[bisect_right(starts, start)]
             speaker, time = speaker or voice.speaker or None, voice.time if time is None else time
             kind = kind or ("turn" if speaker else "prose")
             units.append(_unit(kind, section, page, speaker, time))

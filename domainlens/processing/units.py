@@ -38,6 +38,13 @@ class Unit:
         return {key: value for key in keys if (value := getattr(self, key)) is not None}
 
 
+class Cell(NamedTuple):
+    """A place in a table, counted from 0."""
+
+    row: int
+    column: int
+
+
 class Mark(NamedTuple):
     """What a file's format says of its text, from `start` to the next mark.
 
@@ -49,3 +56,4 @@ class Mark(NamedTuple):
     page: int | None = None
     speaker: str | None = None
     time: float | None = None
+    cell: Cell | None = None

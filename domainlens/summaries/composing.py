@@ -12,14 +12,13 @@ import numpy as np
 from ..errors import DomainLensWarning
 from .budget import Budget, Room
 from .coverage import Coverage
-from .eligibility import leans_back, reads_poorly, vagueness, wording
+from .eligibility import leans_back, reads_poorly, wording
+from .focus import Focus
 from .pool import Pool
-from .relevance import Focus
 
 # Costs are in expected matches with a reference. Reading poorly, or lacking the sentence that it
 # leans on, costs more than lies between a good sentence and a dull one.
 _FAULT_COST = 5.0
-_VAGUE_WORD_COST = 0.4
 # A sentence brings along at most this many, and each takes room that another could have had.
 _MOST_CONTEXT, _CONTEXT_COST = 2, 0.5
 # Of a ceiling. See `Room`.
@@ -42,6 +41,11 @@ class Merit:
     bonuses: np.ndarray
     most_overlap: float = 1.0
 
+    @property
+    def first_values(self) -> np.ndarray:
+        """[sentences], what each is worth to a summary that is still empty."""
+        return self.coverage.first_gains + self.bonuses
+
 
 @dataclass(frozen=True)
 class _Offer:
@@ -56,8 +60,21 @@ def compose(pool: Pool, merit: Merit, budget: Budget, focus: Focus | None = None
     """The positions of a summary's sentences, in the order in which they were chosen."""
     room = Room(budget, len(pool.eligible), pool.line, _FULL_ENOUGH)
     _Draft(pool, merit, room).fill(focus)
-    if focus is not None:
+    if focus is not None and focus.scores.any():
         _warn_of_long_answers(room, focus)
+    return room.summary()
+
+
+def trim(pool: Pool, budget: Budget, focus: Focus) -> list[int]:
+    """All that fits, the most relevant first: a language model is not put off by padding."""
+    room = Room(budget, len(pool.answerable), pool.line, full_enough=np.inf)
+    ranking = sorted(pool.answerable, key=lambda position: -focus.scores[position])
+    for position in dict.fromkeys([*focus.answer, *ranking]):
+        if room.fits(position):
+            room.take(position)
+        else:
+            room.pass_over(position)
+    _warn_of_long_answers(room, focus)
     return room.summary()
 
 
@@ -81,10 +98,13 @@ class _Draft:
         self.is_poor = cache(lambda position: reads_poorly(*pool.sentence(position)))
 
     def fill(self, focus: Focus | None) -> None:
-        candidates = focus.candidates if focus else self.pool.eligible
-        pull = focus.pull if focus else np.zeros(len(self.pool))
-        for offer in self._best_offers(candidates, pull):
-            if focus and focus.strays(offer.passage):
+        none = np.zeros(len(self.pool))
+        focus = focus or Focus(none, self.pool.eligible, pull=none)
+        self._answer(focus.answer)
+        for offer in self._best_offers(focus.candidates, focus.pull):
+            if not self.room.left:
+                return
+            if focus.strays(offer.passage):
                 continue
             if not self.room.fits(offer.passage[-1]):
                 if not self.room.pass_over(offer.passage[-1]):
@@ -92,8 +112,14 @@ class _Draft:
             # A faulty sentence does not fill the room that a better, longer one could not.
             elif not (offer.has_fault and self.room.too_long and self.room.chosen):
                 self._add(offer.passage)
-                if not self.room.left:
-                    return
+
+    def _answer(self, positions: list[int]) -> None:
+        for position in positions:
+            if not self.room.fits(position):
+                self.room.pass_over(position)
+                return
+            if not self._has_said(position):
+                self._add(self._offer(position, self._merit(position)).passage)
 
     def _best_offers(self, candidates: list[int], pull: np.ndarray) -> Iterator[_Offer]:
         """Values only shrink as the summary grows, so only the leader's is worked out again.
@@ -102,7 +128,7 @@ class _Draft:
             pull: [sentences], what each is worth for being relevant. Unlike its merit, this is
                 not averaged with that of the sentences that it brings along.
         """
-        worth = (self.merit.coverage.first_gains + self.merit.bonuses + pull)[candidates]
+        worth = (self.merit.first_values + pull)[candidates]
         ceilings = dict(zip(candidates, worth.tolist(), strict=True))
         queue = [(-ceiling, position) for position, ceiling in ceilings.items()]
         heapq.heapify(queue)
@@ -153,10 +179,7 @@ class _Draft:
         return self.merit.coverage.gain(position) + self.merit.bonuses.item(position)
 
     def _flaws(self, position: int) -> float:
-        """A vague sentence wastes a whole place, but under a ceiling only its own words."""
-        counts_sentences = self.room.budget.unit == "sentences"
-        vague = vagueness(*self.pool.sentence(position)) if counts_sentences else 0
-        return _FAULT_COST * self.is_poor(position) + _VAGUE_WORD_COST * vague
+        return _FAULT_COST * self.is_poor(position)
 
     def _context(self, position: int) -> list[int] | None:
         """The sentences that must be added before this one, or `None` if they cannot be."""

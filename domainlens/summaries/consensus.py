@@ -11,8 +11,9 @@ from ..processing.stems import FUNCTION_STEMS, stems
 from .budget import Budget
 from .composing import Merit, compose
 from .coverage import Coverage
+from .focus import Focus
 from .pool import Pool
-from .relevance import Focus
+from .relevance import focus_above
 
 # Each text has a vote for this many of its words, so that a long one does not outvote the rest.
 _VOTING_WORDS = 100
@@ -41,7 +42,7 @@ def summarize_together(
     focus = None
     if relevance is not None and numbers:
         scores = np.concatenate([relevance[number] for number in numbers])
-        focus = Focus(scores, [position for position in pool.eligible if scores[position] > 0])
+        focus = focus_above(0, scores, pool)
     places = map(pool.locate, choose_together(pool, budget, focus))
     return [(numbers[number], index) for number, index in places]
 

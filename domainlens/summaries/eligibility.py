@@ -1,19 +1,21 @@
 """Which sentences a summary may use, and how each reads once it is lifted out of its text."""
 
 import re
+from collections.abc import Callable
 
 from ..processing.document import Document
 from ..processing.sentences import plain
 from ..processing.speakers import SPEAKER, without_time
 from ..processing.stems import FUNCTION_STEMS, SMALL_TALK_STEMS, stems
 from ..processing.words import has_words
+from .passages import BULLET, is_fence
+from .tables import table_rows
 
 _PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 
 _CLOSED = re.compile(r"""[.!?…。！？][\s"'”’」』)\]）*_]*(?:\[[\d,–-]{1,9}\])*$""")
 # Only this many of a sentence's last characters are searched for its full stop.
 _ENDING = 24
-_BULLET = re.compile(r"[-*+•◦▪‣●]\s|\(?(?:\d\d?|[a-z])[.)]\s")
 _CAPTION_CUE = re.compile(r"\((?:pictured|left|right|cent(?:re|er)|above|file (?:photo|image))\b")
 _OPEN_SINGLE_QUOTE = re.compile(r"['‘](?<![^\s(:].)(?=[A-Z])")
 _CLOSE_SINGLE_QUOTE = re.compile(r"\S['’](?!\w)")
@@ -48,9 +50,25 @@ _RUN_UP = re.compile(r"^(?:(?:and|so|but|then|okay|well|yeah|um|uh|oh)\b[ ,]*){0
 
 def eligible_sentences(document: Document) -> list[int]:
     """The indices of all but repeats and non-prose; of all but repeats, if nothing is prose."""
+    return _distinct(document, lambda index: document.units[index].is_content)
+
+
+def answering_sentences(document: Document) -> list[int]:
+    """The same, with captions, code, and the rows of tables below their headers."""
+    rows = table_rows(document)
+
+    def may_answer(index: int) -> bool:
+        if (unit := document.units[index]).kind in ("caption", "code"):
+            return not is_fence(document.sentences[index])
+        return rows[index].may_answer if index in rows else unit.is_content
+
+    return _distinct(document, may_answer)
+
+
+def _distinct(document: Document, is_wanted: Callable[[int], bool]) -> list[int]:
     firsts: dict[bytes, int] = {}
     worded = [index for index, sentence in enumerate(document.sentences) if has_words(sentence)]
-    for index in [index for index in worded if document.units[index].is_content] or worded:
+    for index in [*filter(is_wanted, worded)] or worded:
         firsts.setdefault(wording(document.sentences[index]), index)
     return list(firsts.values())
 
@@ -72,6 +90,8 @@ def summary_line(document: Document, index: int) -> str:
 def leans_back(document: Document, index: int) -> bool:
     """Whether it opens on a pronoun, on a connective or halfway, and needs the sentence before."""
     words = _own_words(document, index)
+    if document.units[index].kind in ("code", "table"):
+        return False
     if document.units[index].speaker:
         words = _RUN_UP.sub("", words)
     elif _OPENS_HALFWAY.match(words) and not words.islower():
@@ -91,11 +111,13 @@ def vagueness(document: Document, index: int) -> int:
 def reads_poorly(document: Document, index: int) -> bool:
     """Whether it is a fragment, small talk, an aside or a part of a quotation."""
     sentence = _own_words(document, index)
+    if document.units[index].kind in ("code", "table"):
+        return False
     if document.units[index].speaker:
         return _says_little(sentence)
     return bool(
         (len(sentence) < _SHORT_SENTENCE and _says_little(sentence))
-        or not (_CLOSED.search(sentence[-_ENDING:]) or _BULLET.match(sentence))
+        or not (_CLOSED.search(sentence[-_ENDING:]) or BULLET.match(sentence))
         or (sentence.startswith("(") and sentence.rstrip(".").endswith(")"))
         or _CAPTION_CUE.search(sentence)
         or _is_half_a_quotation(sentence)

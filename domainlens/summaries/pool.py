@@ -1,14 +1,16 @@
 """The sentences that one summary is drawn from."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
 
 from ..processing.document import Document
-from .eligibility import eligible_sentences, summary_line
+from .eligibility import answering_sentences, eligible_sentences, summary_line
+from .sections import in_apparatus
+from .tables import TableRow, table_rows
 
 
 class Pool:
@@ -31,17 +33,53 @@ class Pool:
         return self.documents[number], index
 
     def line(self, position: int) -> str:
-        return summary_line(*self.sentence(position))
+        """A sentence as a summary shows it."""
+        row = self.row(position)
+        return row.line if row else summary_line(*self.sentence(position))
+
+    def row(self, position: int) -> TableRow | None:
+        number, index = self.locate(position)
+        is_a_row = self.documents[number].units[index].kind == "table"
+        return self._rows[number][index] if is_a_row else None
+
+    @cached_property
+    def _rows(self) -> list[dict[int, TableRow]]:
+        return [*map(table_rows, self.documents)]
 
     @cached_property
     def eligible(self) -> list[int]:
+        return self._positions(eligible_sentences)
+
+    @cached_property
+    def body(self) -> list[int]:
+        """The eligible sentences of the documents proper: no cover, thanks or dissent."""
+        is_apart = np.concatenate([*map(in_apparatus, self.documents)])
+        return [position for position in self.eligible if not is_apart[position]] or self.eligible
+
+    @cached_property
+    def answerable(self) -> list[int]:
+        return self._positions(answering_sentences)
+
+    def _positions(self, indices: Callable[[Document], list[int]]) -> list[int]:
         pairs = zip(self.starts, self.documents, strict=False)
-        return [start + index for start, one in pairs for index in eligible_sentences(one)]
+        return [start + index for start, document in pairs for index in indices(document)]
 
     @cached_property
     def owners(self) -> np.ndarray:
         """[sentences], the number of each one's document."""
         return np.repeat(np.arange(len(self.documents)), np.diff(self.starts))
+
+    @cached_property
+    def follows(self) -> np.ndarray:
+        """[sentences], whether the sentence before is of the same document."""
+        return np.diff(self.owners, prepend=-1) == 0
+
+    @cached_property
+    def opens_section(self) -> np.ndarray:
+        """[sentences], whether each is the first under its heading that may answer a question."""
+        positions, opens = np.array(self.answerable), np.zeros(len(self), bool)
+        opens[positions[np.unique(self.headings[positions], return_index=True)[1]]] = True
+        return opens
 
     @cached_property
     def headings(self) -> np.ndarray:

@@ -1,31 +1,27 @@
 """Summarize one document, by what a summarizer or a walk says that its sentences are worth."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
 
 from ..configuration.configuration_summarizer import SummarizerConfig
-from ..processing.document import Document
 from .budget import Budget
 from .composing import Merit, compose
 from .coverage import Coverage
+from .eligibility import vagueness
+from .focus import Focus
 from .pool import Pool
-from .relevance import Focus
+from .questions import DEFINES
+from .rulings import disposition
+from .sections import in_overview, states_a_finding
+from .weights import Features, weigh
 
-# Bonuses are in expected matches with a reference, of which a good sentence gains about 3.
-# The first sentence names what the rest speak of, and counts for more if it says what that is.
-_OPENING_BONUS, _DEFINITION_BONUS = 1.0, 3.0
-_DEFINES = re.compile(r"\b(?:is|was|are|were|refers to) (?:an?|the|one of)\b")
-# A conversation takes a few sentences to come to its subject, so its bonus fades over those.
-_TALK_BONUS, _TALK_OPENING = 3.0, 4
-# The author has summarized under these headings already.
-_OVERVIEW_BONUS = 2.0
-_OVERVIEW = re.compile(r"[\W\d]*(?:abstract|(?:executive )?summary|conclusions?)\b", re.IGNORECASE)
-_MOST_CENTRAL_BONUS = 3.0
-# The predicted words are those of a general summary, so a focused one leans more on the logits.
-_FOCUSED_SCORE_WEIGHT, _FOCUSED_WORD_WEIGHT = 1.5, 0.5
+# A conversation takes this many sentences to come to its subject.
+_TALK_OPENING = 4
+# In expected matches with a reference, of which a good sentence gains about 3. These are
+# not fitted: no set at hand has both headings and summaries, or summaries in other languages.
+_MOST_CENTRAL_BONUS, _OVERVIEW_BONUS = 3.0, 2.0
 
 
 @dataclass(frozen=True)
@@ -61,18 +57,11 @@ def choose_sentences(
     config: SummarizerConfig,
     focus: Focus | None = None,
 ) -> list[int]:
-    """The indices of a summary's sentences, in document order."""
-    logits, chances = prediction.logits.astype(np.float64), prediction.word_probabilities
-    if chances is None:  # The paper's models rank by their own scores alone.
-        return sorted(compose(pool, Merit(Coverage.of_nothing(len(pool)), logits), budget, focus))
-    bonuses, cost = config.score_weight * logits, config.word_cost
-    if focus is not None:
-        bonuses = _FOCUSED_SCORE_WEIGHT * logits
-        chances, cost = _FOCUSED_WORD_WEIGHT * chances, _FOCUSED_WORD_WEIGHT * cost
-    if not prediction.knows_source:  # A tag has learnt where its source puts what matters.
-        bonuses += _layout_bonuses(*pool.sentence(pool.eligible[0]), is_general=focus is None)
-    merit = Merit(_expected_words(prediction, chances, cost), bonuses)
-    return sorted(compose(pool, merit, budget, focus))
+    """The indices of a summary's sentences, in the order in which they were chosen."""
+    merit = document_merit(pool, prediction, config)
+    if focus is None and prediction.word_probabilities is not None:
+        focus = _on_the_body(pool, merit)
+    return compose(pool, merit, budget, focus)
 
 
 def choose_central(
@@ -80,19 +69,41 @@ def choose_central(
 ) -> list[int]:
     """The same from each sentence's share of a walk, for text that no summarizer has read."""
     merit = Merit(Coverage.of_nothing(len(pool)), _MOST_CENTRAL_BONUS * shares / shares.max())
-    return sorted(compose(pool, merit, budget, focus))
+    return compose(pool, merit, budget, focus)
 
 
-def _layout_bonuses(document: Document, first: int, is_general: bool) -> np.ndarray:
-    sections = [unit.section for unit in document.units]
-    overviews = {title for title in set(sections) if title and _OVERVIEW.match(title)}
-    bonuses = _OVERVIEW_BONUS * np.array([title in overviews for title in sections])
-    if document.units[first].speaker:
-        bonuses += is_general * _TALK_BONUS * np.exp(-np.arange(len(bonuses)) / _TALK_OPENING)
-    else:
-        defines = _DEFINES.search(document.sentences[first])
-        bonuses[first] += _DEFINITION_BONUS if defines else _OPENING_BONUS * is_general
-    return bonuses
+def document_merit(pool: Pool, prediction: SummaryPrediction, config: SummarizerConfig) -> Merit:
+    logits, chances = prediction.logits.astype(np.float64), prediction.word_probabilities
+    if chances is None:  # The paper's models rank by their own scores alone.
+        return Merit(Coverage.of_nothing(len(logits)), logits)
+    bonuses = config.score_weight * logits
+    if not prediction.knows_source:  # A tag has learnt where its source puts what matters.
+        bonuses += weigh("general", layout_features(pool))
+    return Merit(_expected_words(prediction, chances, config.word_cost), bonuses)
+
+
+def layout_features(pool: Pool) -> Features:
+    """What a summarizer does not see of a pool's one document."""
+    [document], first = pool.documents, pool.body[0]
+    places, is_talk = np.arange(len(document.spans)), bool(document.units[first].speaker)
+    opens = (places == first) * (not is_talk)
+    return {
+        "opens the text": opens,
+        "opens it with a definition": opens * bool(DEFINES.search(document.sentences[first])),
+        "opens a conversation": is_talk * np.exp(-places / _TALK_OPENING),
+        "states a finding": np.array([*map(states_a_finding, document.sentences)]),
+        "vague words": np.array([vagueness(document, index) for index in places.tolist()]),
+    }
+
+
+def _on_the_body(pool: Pool, merit: Merit) -> Focus:
+    """A general summary keeps to the document proper, and first of all says how it came out."""
+    [document], body = pool.documents, pool.body
+    overview = in_overview(document)
+    if not (outcome := disposition(document, body)):
+        findings = [at for at in body if overview[at] and states_a_finding(document.sentences[at])]
+        outcome = sorted(findings, key=merit.first_values.item)[-1:]
+    return Focus(np.zeros(len(pool)), body, _OVERVIEW_BONUS * overview, outcome)
 
 
 def _expected_words(prediction: SummaryPrediction, chances: np.ndarray, cost: float) -> Coverage:

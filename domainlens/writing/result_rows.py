@@ -17,14 +17,14 @@ def result_rows(
     """Each document's row, then its result.
 
     Args:
-        flat: For a spreadsheet, whose cells hold no lists or maps. Results that have `sentences`
-            then take a row for each, in which the sentence stands for the whole text.
+        flat: For a spreadsheet, whose cells hold no lists or maps. Results that have `segments`
+            or `sentences` then take a row for each, in which it stands for the whole text.
     """
     results = list(results)
     rows: list[Row] = []
     for own, (source, result) in zip(own_rows([one for one, _ in results]), results, strict=True):
-        if flat and "sentences" in result:
-            rows += _sentence_rows(own, source, result["sentences"], text_column)
+        if flat and (parts := result.get("segments", result.get("sentences"))) is not None:
+            rows += _sentence_rows(own, source, parts, text_column)
         else:
             rows.append(beside(own, spread_out(_prefixed(result)) if flat else _prefixed(result)))
     return rows

@@ -91,6 +91,21 @@ def test_a_summary_is_marked_in_place(visit, summarize):
     assert page.evaluate("window.hacked") is None
 
 
+def test_answers_are_numbered_best_first_and_a_miss_is_said(visit):
+    query = f"What is closed in Varn? {HOSTILE}"
+    assert visit(LAW, "summarize", "--query", "What is the price?").is_visible(".unanswered")
+    assert query in visit(STORY, "summarize", "--query", query).text_content("body")
+    page = visit(STORY, "summarize", "--query", "When will schools reopen?")
+    assert page.locator("li").first.text_content() == page.text_content("[data-number='1']")
+    assert "Thursday" in page.locator("li").first.text_content()
+    assert not page.is_visible(".unanswered")
+
+
+def test_segments_are_headed_by_their_labels(visit):
+    page = visit(f"{HEALTH} " * 4 + "\n\n" + f"{LAW} " * 4, "detect", "--segments")
+    assert page.locator(".segment").all_text_contents() == ["health", "law"]
+
+
 def test_a_reports_figures_lead_to_their_texts(visit):
     examples = Path(__file__).parents[2] / "examples"
     report = domainlens.report(examples / "cafe.csv", examples / "aspects.yaml", by="month")

@@ -55,7 +55,18 @@ def test_an_answer_is_not_padded(summarize):
 
 def test_a_query_that_nothing_answers_says_so(summarize):
     with pytest.warns(DomainLensWarning, match="No sentence answers 'Who won the world cup"):
-        assert len(summarize(LEASE, query="Who won the world cup?")["sentences"]) == 1
+        result = summarize(LEASE, query="Who won the world cup?")
+    assert (len(result["sentences"]), result["answered"]) == (1, False)
+    assert max(result["scores"]) < 0.5
+
+
+def test_a_domain_says_whether_the_text_has_it(summarize_domain):
+    assert summarize_domain(MIXED, domain="law")["answered"] is True
+    assert summarize_domain(MIXED, domain="law", exact=True)["answered"] is True
+    assert summarize_domain(MIXED, domains=["medicine"])["answered"] is True
+    assert "answered" not in summarize_domain(MIXED)
+    with pytest.warns(DomainLensWarning, match="No sentence is in the domain 'astronomy'"):
+        assert summarize_domain(MIXED, domains=["astronomy"])["answered"] is False
 
 
 def test_a_heading_brings_its_sentences_into_a_domain(summarize_domain):
@@ -85,7 +96,12 @@ def test_a_query_with_a_domain_is_refused(summarize, summarize_domain):
 
 
 def test_a_query_on_an_empty_text_gives_an_empty_summary(summarize):
-    assert summarize("", query="rent") == {"summary_text": "", "sentences": [], "scores": []}
+    assert summarize("", query="rent") == {
+        "summary_text": "",
+        "sentences": [],
+        "scores": [],
+        "answered": False,
+    }
 
 
 def test_a_meeting_keeps_its_speakers_and_drops_its_small_talk(summarize):

@@ -171,7 +171,7 @@ def choose(sentences, logits, budget, words=None):
     ids = np.array([1, 2, 1, 2, 3, 4])
     prediction = SummaryPrediction(np.array(logits), np.array([2, 2, 2]), ids, ids > 0, words)
     pool = Pool([Document.from_sentences(sentences)])
-    return choose_sentences(pool, prediction, budget, SummarizerConfig())
+    return sorted(choose_sentences(pool, prediction, budget, SummarizerConfig()))
 
 
 def test_a_sentence_is_chosen_for_what_it_adds():

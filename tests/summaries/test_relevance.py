@@ -1,28 +1,31 @@
 import numpy as np
-import pytest
 
-from domainlens import DomainLensWarning
 from domainlens.processing.document import Document
+from domainlens.summaries.answers import nucleus
 from domainlens.summaries.pool import Pool
-from domainlens.summaries.relevance import domain_focus
+from domainlens.summaries.relevance import trained_focus, within_reach
 
 
-def candidates(scores, words=()):
+def focus(scores):
     text = [f"The council approved bridge number {at} on Monday." for at in range(len(scores))]
-    pool, cosines = Pool([Document.from_sentences(text)]), np.zeros((len(scores), len(words)))
-    return domain_focus(pool, "pets", np.array(scores), [*words], cosines).candidates
+    return trained_focus(Pool([Document.from_sentences(text)]), "pets", np.array(scores))
 
 
 def test_a_sentence_that_only_touches_on_a_trained_domain_is_left_out():
-    assert candidates([0.9, 0.5, 0.2, -0.1, -0.8, -0.8, -0.8, -0.9, -0.9]) == [0, 1]
+    assert focus([0.9, 0.5, 0.2, -0.1, -0.8, -0.8, -0.8, -0.9, -0.9]).candidates == [0, 1]
+
+
+def test_a_domain_that_no_sentence_is_in_says_so():
+    found = focus([-0.2, -0.1, -0.8, -0.8, -0.9])
+    assert (found.candidates, found.shortfall) == ([1], "No sentence is in the domain 'pets'")
 
 
 def test_a_described_domain_is_judged_against_the_rest_of_its_text():
-    scores = [0.2, -0.1, -0.5, -0.8, -0.8, -0.9, -0.9]
-    assert candidates(scores, ["pets"]) == [0, 1]
-    assert candidates(scores) == [0]
+    logits = np.array([0.2, -0.1, -0.5, -0.8, -0.8, -0.9, -0.9])
+    assert within_reach(logits, [*range(7)], 0.5) == within_reach(logits - 9, [*range(7)], 0.5)
+    assert within_reach(logits, [*range(7)], 0.5) == [0, 1]
 
 
-def test_a_described_domain_that_no_sentence_is_in_says_so():
-    with pytest.warns(DomainLensWarning, match="No sentence is in the domain 'pets'"):
-        assert candidates([-0.2, -0.1, -0.8, -0.8, -0.9], ["pets"]) == [1]
+def test_few_sentences_are_candidates_where_one_stands_out():
+    assert nucleus(np.array([0.0, 4, 0, 0, 9]), [0, 1, 2, 3], 0.6) == [1]
+    assert nucleus(np.array([0.1, 0.3, 0, 0.2]), [0, 1, 2, 3], 0.6) == [0, 1, 3]

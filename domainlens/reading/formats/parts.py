@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...processing.units import Kind, Mark
+from ...processing.units import Cell, Kind, Mark
 from ..columns import Row
 
 _MOST_WORDS_IN_A_CELL = 12
@@ -17,6 +17,7 @@ class Part(NamedTuple):
     speaker: str | None = None
     time: float | None = None
     runs_on: bool = False
+    cell: Cell | None = None
 
 
 class DocumentRow(Row):
@@ -31,13 +32,14 @@ def joined(parts: list[Part]) -> Row:
     marks, length = [], 0
     for part in parts:
         gap = "" if not pieces else " " if part.runs_on else "\n\n"
-        marks.append(Mark(length + len(gap), part.kind, part.page, part.speaker, part.time))
+        place = part.page, part.speaker, part.time, part.cell
+        marks.append(Mark(length + len(gap), part.kind, *place))
         pieces += [gap, part.text]
         length += len(gap) + len(part.text)
     return {"text": "".join(pieces), "marks": tuple(marks)}
 
 
-def cell(text: str) -> Part:
+def cell(text: str, place: Cell | None) -> Part:
     """A part in a table. Tables also lay out whole sentences, and those are prose."""
     is_prose = len(text.split()) > _MOST_WORDS_IN_A_CELL or (" " in text and text[-1] in ".!?")
-    return Part(text, None if is_prose else "table")
+    return Part(text) if is_prose else Part(text, "table", cell=place)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from ...processing.units import Cell
 from .ooxml import Package, children, is_on
 from .parts import Part, cell
 
@@ -55,7 +56,9 @@ def _parts(shape: Element, package: Package, slide: str) -> Iterator[Part]:
         for member in children(shape):
             yield from _parts(member, package, slide)
     elif shape.find(".//tbl") is not None:
-        yield from map(cell, _paragraphs(shape))
+        for row, cells in enumerate(shape.iter("tr")):
+            for column, one in enumerate(cells.iter("tc")):
+                yield from (cell(text, Cell(row, column)) for text in _paragraphs(one))
     elif role in _TITLES:
         if title := " ".join(_paragraphs(shape)):
             yield Part(title, "heading")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from ...processing.units import Kind
+from ...processing.units import Cell, Kind
 from ...processing.words import has_words
 from .parts import Part, cell
 from .stylesheets import Stylesheet
@@ -62,6 +62,7 @@ class _Text:
         self.blocks: list[Block] = []
         self.pieces: list[str] = []
         self.links, self.is_all_links = 0, True
+        self.cell = Cell(-1, -1)
         self.open = [_Element(True, None, 0)]
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -69,6 +70,7 @@ class _Text:
         is_shown = is_shown and tag not in _UNSEEN and not self.styles.hides(tag, attributes)
         if is_shown:
             self._break_at(tag)
+            self._count_cells(tag)
         self.links += tag == "a"
         if tag == "blockquote" and _is_quoted_mail(attributes):
             kind = "quoted"
@@ -94,6 +96,13 @@ class _Text:
         self._break_at("html")
         return self.blocks
 
+    def _count_cells(self, tag: str) -> None:
+        row, column = self.cell
+        if tag in ("td", "th"):
+            self.cell = Cell(row, column + 1)
+        elif tag in ("tr", "table"):
+            self.cell = Cell(row + 1 if tag == "tr" else -1, -1)
+
     def _break_at(self, tag: str) -> None:
         if not self.pieces or _INLINE.fullmatch(tag):
             return
@@ -105,4 +114,6 @@ class _Text:
             part = Part(text.strip("\n"), kind if _CODE_SIGN.search(text) else None)
             self.blocks.append(Block(part, path))
         elif text := " ".join(text.split()):
-            self.blocks.append(Block(cell(text) if kind == "table" else Part(text, kind), path))
+            place = self.cell if min(self.cell) >= 0 else None
+            part = cell(text, place) if kind == "table" else Part(text, kind)
+            self.blocks.append(Block(part, path))

@@ -25,7 +25,7 @@ _CHARSET = re.compile(
 # Browsers read on after these, and lxml does not.
 _EARLY_END = re.compile(r"</(?:html|body)\s*+>", re.IGNORECASE)
 # trafilatura's own names for what it keeps.
-_AS_HTML = {"head": "h2", "cell": "td", "hi": "span", "ref": "span"}
+_AS_HTML = {"head": "h2", "row": "tr", "cell": "td", "hi": "span", "ref": "span"}
 # trafilatura's time grows faster than a page's size, so a huge page is read without it.
 _IS_HUGE = "count(//*) > 50000"
 _DECLARED = """//meta[@property="og:type" and @content="article"]

@@ -2,8 +2,10 @@
 
 import logging
 from collections.abc import Iterator
+from itertools import count
 from xml.etree.ElementTree import Element
 
+from ...processing.units import Cell
 from .mail import shown_parts
 from .ooxml import Package, children, is_on, value
 from .parts import Part, cell
@@ -44,13 +46,17 @@ class WordDocument:
     def _related(self, kind: str) -> Element:
         return self._package.xml(self._package.related(self._name, kind, f"word/{kind}.xml"))
 
-    def _blocks(self, container: Element, in_table: bool = False) -> Iterator[Part]:
-        unfinished = ""
+    def _blocks(self, container: Element, place: Cell | None = None) -> Iterator[Part]:
+        unfinished, rows, columns = "", count(), count()
         for child in filter(_is_shown, children(container)):
             if child.tag == "altChunk":
                 yield from self._embedded(child)
+            elif child.tag == "tr":
+                yield from self._blocks(child, Cell(next(rows), 0))
+            elif child.tag == "tc":
+                yield from self._blocks(child, Cell(place.row if place else 0, next(columns)))
             elif child.tag != "p":
-                yield from self._blocks(child, in_table or child.tag == "tc")
+                yield from self._blocks(child, place)
             else:
                 boxes: list[Element] = []
                 text = unfinished + "".join(self._text(child, child, boxes))
@@ -58,7 +64,7 @@ class WordDocument:
                     unfinished = text
                 else:
                     unfinished = ""
-                    yield from self._paragraph(child, text, in_table)
+                    yield from self._paragraph(child, text, place)
                 for box in boxes:
                     yield from self._blocks(box)
         if unfinished.strip():
@@ -71,10 +77,10 @@ class WordDocument:
         mark = paragraph.find("pPr")
         return not text and mark is not None and self._styles.hides(mark, paragraph)
 
-    def _paragraph(self, paragraph: Element, text: str, in_table: bool) -> Iterator[Part]:
+    def _paragraph(self, paragraph: Element, text: str, place: Cell | None) -> Iterator[Part]:
         number, kind = self._numbering.next_number(paragraph), self._styles.kind(paragraph)
         for line in filter(None, map(str.strip, f"{number} {text.lstrip()}".split("\n"))):
-            yield cell(line) if in_table and not kind else Part(line, kind)
+            yield cell(line, place) if place and not kind else Part(line, kind)
 
     def _text(self, element: Element, paragraph: Element, boxes: list[Element]) -> Iterator[str]:
         """The pieces of a paragraph's text. Text boxes that are anchored in it go to `boxes`."""

@@ -66,7 +66,7 @@ class SummarizationObjective(Objective[float]):
         scores = []
         for example, prediction in zip(examples, predictions, strict=True):
             pool = Pool([Document.from_sentences(example["sentences"])])
-            chosen = choose_sentences(pool, prediction, Budget(3), self.model.config)
+            chosen = sorted(choose_sentences(pool, prediction, Budget(3), self.model.config))
             scores.append(rouge("\n".join(map(pool.line, chosen)), example["summary"])["rouge1"])
         return scores
 

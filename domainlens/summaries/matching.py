@@ -1,0 +1,104 @@
+"""Which of a phrase's words each sentence holds: as they are, or in another form."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ..processing.chinese import HAN
+from ..processing.stems import content_stems, stems
+from ..processing.words import terms
+from .pool import Pool
+
+# Tokens with no more than this cosine have nothing to do with each other.
+_UNRELATED = 0.3
+_GRAM = 4
+# The sentences on each side that count as nearby.
+_NEARBY = 2
+
+
+def key_words(phrase: str) -> list[str]:
+    """Its distinct words, less the function words unless it has no others."""
+    words = list(dict.fromkeys(terms(phrase)))
+    return [word for word in words if content_stems(word)] or words
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """What word vectors say of some sentences and a phrase.
+
+    Attributes:
+        whole: [sentences], the cosine of each with the phrase.
+        nearest: [sentences, words], that of its nearest token with each key word.
+        norms: [words]. A word that says more has a longer vector.
+    """
+
+    whole: np.ndarray
+    nearest: np.ndarray
+    norms: np.ndarray
+
+
+@dataclass(frozen=True)
+class Matches:
+    """
+    Attributes:
+        near: [sentences, words], from 0 to 1: how near it comes to having the word. The first
+            sentence under a heading has the heading's words too.
+        before, nearby: The same for the sentence before, and for those around. Both take in
+            its heading.
+        weights: [words], which sum to 1. Those that are rare in the text count for more.
+        pairs: [sentences], the share of the phrase's neighbouring words that it has side by side.
+    """
+
+    near: np.ndarray
+    before: np.ndarray
+    nearby: np.ndarray
+    weights: np.ndarray
+    pairs: np.ndarray
+
+
+def match(
+    pool: Pool, lines: Sequence[str], phrase: str, words: list[str], likeness: Likeness | None
+) -> Matches:
+    """With no vectors, words are alike by their spelling, which works in any language."""
+    wanted = [set(content_stems(word) or stems(word)) for word in words]
+    wanted_pairs = set(pairwise(stems(phrase)))
+    exact, pairs = np.zeros((len(lines), len(words)), np.float32), np.zeros(len(lines))
+    for position, line in enumerate(map(stems, lines)):
+        present = set(line)
+        exact[position] = [word <= present for word in wanted]
+        pairs[position] = len(wanted_pairs.intersection(pairwise(line)))
+    if likeness is None:
+        alike, norms = _spelt_alike(lines, words), np.ones(len(words))
+    else:
+        alike = ((likeness.nearest - _UNRELATED) / (1 - _UNRELATED)).clip(0, 1)
+        norms = likeness.norms
+    alike[:, [word[0].isdigit() for word in words]] = 0  # 1984 is not nearly 1985.
+    near = np.maximum(exact, alike)
+    weights = np.log((len(lines) + 1) / (near.sum(axis=0) + 0.5)) * np.sqrt(norms)
+    pairs /= max(len(wanted_pairs), 1)
+    return Matches(*_with_context(pool, near), weights / weights.sum(), pairs)
+
+
+def _with_context(pool: Pool, near: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    follows, precedes = pool.follows[:, None], np.roll(pool.follows, -1)[:, None]
+    heading = near[pool.headings] * (pool.headings >= 0)[:, None]
+    nearby = near
+    for _ in range(_NEARBY):
+        sides = np.roll(nearby, 1, axis=0) * follows, np.roll(nearby, -1, axis=0) * precedes
+        nearby = np.maximum(nearby, np.maximum(*sides))
+    before = np.maximum(np.roll(near, 1, axis=0) * follows, heading)
+    near = np.maximum(near, heading * pool.opens_section[:, None])
+    return near, before, np.maximum(nearby, heading)
+
+
+def _spelt_alike(lines: Sequence[str], words: list[str]) -> np.ndarray:
+    """[sentences, words], the share of each word's runs of characters that a sentence has."""
+    folded = [line.casefold() for line in lines]
+    columns = []
+    for word in words:
+        size = 1 if HAN.match(word) else _GRAM
+        grams = [word[at : at + size] for at in range(len(word) - size + 1)] or [f" {word} "]
+        columns.append(np.mean([[gram in line for line in folded] for gram in grams], axis=0))
+    return np.column_stack(columns)

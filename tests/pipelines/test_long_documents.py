@@ -1,0 +1,63 @@
+import pytest
+from toys import STORY
+
+COVER = """\
+ANNUAL REPORT PURSUANT TO THE EXCHANGE ACT
+
+Varn Ferries is a company that is registered in the state of Maine.
+
+For the transition period from to .
+
+Indicate by check mark whether the registrant is a shell company. Yes ☐ No ☒
+
+The market value of the shares held by outsiders was $40 million on June 30.
+
+PART I
+"""
+CASES = (
+    "Varn Ferries, Inc., Plaintiff-Appellant, v. Harbour Board, Defendant-Appellee.\n\n"
+    "A port owes a duty of care to ships, as was said in Ash v. Birch and in Cole v. Dunn. "
+    "If the duty is met, the claim must be denied."
+)
+ORDER = "We reverse the judgment for the board."
+DISSENT = "Smith, Circuit Judge, dissenting:\n\nIn my view the appeal must be dismissed with costs."
+
+
+def filler(count):
+    return " ".join(
+        f"The crew inspected berth {number} during the week." for number in range(count)
+    )
+
+
+def texts(result):
+    return [sentence["text"] for sentence in result["sentences"]]
+
+
+def test_a_cover_form_is_never_quoted_but_can_answer(summarize):
+    filing = f"{COVER}\n{STORY}\n{filler(20)}"
+    assert not [text for text in texts(summarize(filing, ratio=1)) if text in COVER]
+    assert "Maine" in summarize(filing, query="In which state is it registered?")["summary_text"]
+
+
+def test_a_filing_gives_its_results(summarize):
+    result = "Revenue increased 12% to $90 million."
+    filing = f"{STORY}\n{filler(90)}\n\nItem 7. Results of Operations\n\n{filler(3)} {result}"
+    assert texts(summarize(filing, num_sentences=1)) == [result]
+
+
+@pytest.mark.parametrize("options", [{"num_sentences": 1}, {"query": "Who won?"}])
+def test_a_ruling_says_who_won_and_not_what_a_dissent_wished(summarize, options):
+    ruling = f"{CASES}\n\n{STORY}\n{filler(30)} {ORDER}\n\n{DISSENT}"
+    assert texts(summarize(ruling, **options)) == [ORDER]
+
+
+def test_an_introduction_above_the_contents_is_no_cover(summarize):
+    opening = "Tern is a tool for planning ferry routes."
+    text = f"# Tern\n\n{opening}\n\n## Contents\n\n- Use\n\n## Use\n\n{STORY}\n{filler(9)}"
+    assert opening in texts(summarize(text))
+
+
+@pytest.mark.parametrize(("sentences", "length"), [(40, 3), (110, 5), (600, 10)])
+def test_the_default_length_grows_with_the_document(summarize, sentences, length):
+    ranks = [one["rank"] for one in summarize(filler(sentences))["sentences"]]
+    assert sorted(ranks) == [*range(1, length + 1)]
