@@ -23,6 +23,7 @@ from .telemetry import switch_off as _switch_off_telemetry
 
 if TYPE_CHECKING:
     from .detectors import train_detector
+    from .reporting.discover import discover
     from .reporting.report import Report, report
     from .sharing.training_result import Finding, TrainingResult
     from .training.collator import DataCollator
@@ -45,6 +46,7 @@ __all__ = [
     "SummarizerProcessor",
     "TrainingResult",
     "checkpoint",
+    "discover",
     "pipeline",
     "read_document",
     "report",
@@ -58,6 +60,7 @@ _LAZY = {
     "Finding": ".sharing.training_result",
     "Report": ".reporting.report",
     "TrainingResult": ".sharing.training_result",
+    "discover": ".reporting.discover",
     "report": ".reporting.report",
     "train_detector": ".detectors",
     "train_summarizer": ".training.train_summarizer",

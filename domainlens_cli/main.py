@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 import typer
 
-from . import build, detect, evaluate, label, report, serve, summarize, train
+from . import build, detect, discover, evaluate, label, report, serve, summarize, train
 from .console import notify
 
 app = typer.Typer(
@@ -23,7 +23,8 @@ app = typer.Typer(
 )
 app.command()(detect.detect)
 app.command()(summarize.summarize)
-app.command()(report.report)
+app.command()(discover.discover)
+app.command(cls=report.ReportCommand)(report.report)
 app.command()(serve.app)
 app.command()(label.label)
 app.add_typer(train.app, name="train")

@@ -1,9 +1,11 @@
 """`domainlens report`."""
 
+from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Option
+from typer import Context, Option
+from typer.core import TyperCommand
 
 from . import options
 from .console import notify, show, steps
@@ -14,10 +16,43 @@ if TYPE_CHECKING:
 _WORDS_SHOWN = 4
 
 Output = Annotated[Path, Option(help="The .html page, .xlsx workbook or .json file to write.")]
-By = Annotated[str | None, Option(metavar="COLUMN", help="Compare the groups of this column.")]
+By = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMN", help="Compare the groups or dates of this column. Repeatable."),
+]
+Every = Annotated[
+    Literal["day", "week", "month", "quarter", "year"] | None,
+    Option(help="The period to group dates by. By default, one that suits their span."),
+]
+Rating = Annotated[
+    str | None, Option(metavar="COLUMN", help="Give each category's mean of this column.")
+]
+Tone = Annotated[
+    str | None,
+    Option(
+        metavar="[MODEL]",
+        help="Tell complaints from praise, with a Hub classifier: by default DistilBERT's SST-2.",
+    ),
+]
 Review = Annotated[
     Path | None, Option(help="Also write a sample to check, to this .xlsx or .csv sheet.")
 ]
+
+
+class ReportCommand(TyperCommand):
+    """Typer has no option whose value may be left out, so a bare `--tone` is given an empty one."""
+
+    def parse_args(self, ctx: Context, args: list[str]) -> list[str]:  # type: ignore[override]
+        pairs = pairwise([*args, "-"])
+        args = [
+            "--tone=" if one == "--tone" and not _is_model(after) else one for one, after in pairs
+        ]
+        return super().parse_args(ctx, args)
+
+
+def _is_model(word: str) -> bool:
+    """As opposed to the next option, or to the texts in `--tone reviews.csv`."""
+    return not word.startswith("-") and not Path(word).is_file()
 
 
 def report(
@@ -25,6 +60,9 @@ def report(
     output: Output,
     domains: options.DomainsFile = None,
     by: By = None,
+    every: Every = None,
+    rating: Rating = None,
+    tone: Tone = None,
     review: Review = None,
     corrections: options.Corrections = None,
     exhaustive: options.Exhaustive = False,
@@ -55,6 +93,9 @@ def report(
             read_documents(files, reading),
             domains,
             by,
+            every=every,
+            rating=rating,
+            tone=tone is not None and (tone or True),
             model=model,
             corrections=corrections,
             exhaustive=exhaustive,
@@ -76,13 +117,16 @@ def _show_overview(result: "Report") -> None:
     from domainlens.reporting import figures
 
     unit, rows = result["unit"], []
+    titles = list(figures.opinions(next(iter(result["domains"].values()))))
     for name, one in [*result["domains"].items(), ("(no domain)", result["other"])]:
         interval = [figures.interval(one["estimate"])] if one["estimate"] else []
         words = ", ".join(one.get("words", ())[:_WORDS_SHOWN])
-        rows.append([name, figures.figure(result, one, unit), *interval, words])
+        opinions = figures.opinions(one)
+        cells = [opinions.get(title, "") for title in titles]
+        rows.append([name, figures.figure(result, one, unit), *interval, *cells, words])
     sizes = [f"share of {unit}s", "95% interval"] if interval else ["rough size"]
-    show(table(["domain", *sizes, "telling words"], rows))
+    show(table(["domain", *sizes, *titles, "telling words"], rows))
     lines = [f"{one['domain']} {figures.described(one)}." for one in result["changes"]]
     if result["blank"]:
         lines.append(f"Blank, and in no share: {result['blank']:,}.")
-    show(showable("\n".join([*lines, figures.standing(result)])))
+    show(showable("\n".join([*lines, *filter(None, [result["advice"]]), figures.standing(result)])))

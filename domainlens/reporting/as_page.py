@@ -6,6 +6,7 @@ from ..display.pages import render
 from ..display.shown import PALETTE, showable, with_gaps
 from ..reading.columns import Row
 from . import figures
+from .timeline import timeline
 
 # Grey is kept for what is in no domain.
 _GREY = "#8c8c8c"
@@ -16,7 +17,7 @@ def report_page(report: Row) -> str:
     """The page numbers its topics: the domains, then "no domain", then each cluster of that."""
     domains = {name: at for at, name in enumerate(report["domains"])}
     groups = {name: at for at, name in enumerate(report["groups"])}
-    clusters = [", ".join(one["words"][:3]) for one in report["other"]["clusters"]]
+    clusters = [one["name"] for one in report["other"]["clusters"]]
     names = [*domains, "no domain", *(f"no domain: {words}" for words in clusters)]
     colours = [_COLOURS[at % len(_COLOURS)] for at in domains.values()]
     data = {
@@ -26,7 +27,10 @@ def report_page(report: Row) -> str:
         "unit": report["unit"],
         "texts": [_text(one, domains, groups) for one in report["texts"]],
     }
-    return render("report.html", report=report, data=data, figures=figures)
+    lines, top = timeline(report)
+    return render(
+        "report.html", report=report, data=data, figures=figures, lines=lines, lines_top=top
+    )
 
 
 def _text(text: Row, domains: dict[str, int], groups: dict[str, int]) -> list[Any]:

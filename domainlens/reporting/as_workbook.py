@@ -12,6 +12,7 @@ from ..writing.result_rows import beside, own_rows, spread_out
 from ..writing.workbooks import Workbook, workbook
 from . import figures
 from .labelled import LabelledTexts, Sentence
+from .timeline import timeline
 
 _NO_DOMAIN = "(no domain)"
 _BLANK = "(blank, in no share)"
@@ -35,10 +36,12 @@ def write_workbook(stream: IO[bytes], name: str, report: Row, collection: Labell
         for start in range(0, len(collection.sentences), _SENTENCES_A_SHEET):
             title = f"Sentences {1 + start // _SENTENCES_A_SHEET}" if start else "Sentences"
             add(title, [*map(_sentence, collection.sentences[start : start + _SENTENCES_A_SHEET])])
-        for title, quoted in {"Summaries": _summaries, "No domain": _clusters}.items():
+        quoting = {"Summaries": _summaries, "Tone": _opinions, "No domain": _clusters}
+        for title, quoted in quoting.items():
             quotations = list(quoted(report))
             _link_to_rows(add(title, quotations), quotations)
         add("Groups", [{"group": key} | row for key, one in groups for row in _counted(one, unit)])
+        _add_timeline(book, report)
         add("Changes", [spread_out(change) for change in report["changes"]])
 
 
@@ -50,9 +53,38 @@ def _counted(counts: Row, unit: str) -> Iterator[Row]:
             size = {"rough size": figures.figure(counts, one, unit)}
         count = {f"{unit}s labelled": figures.labelled(counts, one, unit)[0]}
         words = {"words": ", ".join(one["words"])} if "words" in one else {}
-        yield {"domain": name} | size | count | words
+        rating = {"mean rating": round(one["rating"], 2)} if one.get("rated") else {}
+        yield {"domain": name} | size | count | figures.opinions(one) | rating | words
     if counts["blank"] and unit == "text":
         yield {"domain": _BLANK, "texts labelled": counts["blank"]}
+
+
+def _add_timeline(book: Workbook, report: Row) -> None:
+    """A row for each period, and a column for each line of the chart beside them."""
+    if not (lines := timeline(report)[0]):
+        return
+    unit, is_checked = report["unit"], bool(report["other"]["estimate"])
+    periods = {one.period: report["groups"][one.period] for one in next(iter(lines.values()))}
+    columns = {f"{'share' if is_checked else 'rough size'} of {name}": name for name in lines}
+    rows = [
+        {"period": period}
+        | {title: figures.size(one, one["domains"][name], unit) for title, name in columns.items()}
+        for period, one in periods.items()
+    ]
+    styles = dict.fromkeys(columns, "percent" if is_checked else "tenths")
+    sheet = book.add_table("Over time", columns_of(rows), rows, styles)
+    chart = book.book.add_chart({"type": "line"})
+    for column in range(1, len(lines) + 1):
+        cells = {
+            "name": [sheet.name, 0, column],
+            "categories": [sheet.name, 1, 0, len(rows), 0],
+            "values": [sheet.name, 1, column, len(rows), column],
+        }
+        chart.add_series(cells | {"line": {"color": PALETTE[(column - 1) % len(PALETTE)]}})
+    chart.set_title({"name": f"Share of the {unit}s" if is_checked else "Rough sizes, unchecked"})
+    chart.set_y_axis({"visible": is_checked, "major_gridlines": {"visible": is_checked}})
+    chart.set_size({"width": 800, "height": 400})
+    sheet.insert_chart(len(rows) + 2, 0, chart)
 
 
 def _add_chart(book: Workbook, sheet: Any, overview: list[Row], report: Row) -> None:
@@ -78,10 +110,10 @@ def _add_chart(book: Workbook, sheet: Any, overview: list[Row], report: Row) -> 
     chart.set_x_axis({"visible": is_checked, "major_gridlines": {"visible": is_checked}})
     chart.set_y_axis({"reverse": True})
     chart.set_size({"height": 140 + 24 * last})
-    sheet.insert_textbox(
-        1, len(columns) + 1, figures.standing(report), {"width": 480, "height": 76}
-    )
-    sheet.insert_chart(1, len(columns) + 1, chart, {"y_offset": 84})
+    notes = [*filter(None, [report["advice"], figures.standing(report)])]
+    height = 76 * len(notes)
+    sheet.insert_textbox(1, len(columns) + 1, "\n".join(notes), {"width": 480, "height": height})
+    sheet.insert_chart(1, len(columns) + 1, chart, {"y_offset": height + 8})
 
 
 def _sentence(sentence: Sentence) -> Row:
@@ -104,10 +136,21 @@ def _summaries(report: Row) -> Iterator[Row]:
         yield from ({"domain": name} | _quoted(sentence) for sentence in one["summary"])
 
 
+def _opinions(report: Row) -> Iterator[Row]:
+    for name, one in report["domains"].items():
+        for side, title in figures.SIDES.items() if "tone" in one else ():
+            quotations = map(_quoted, one["tone"][side]["summary"])
+            yield from ({"domain": name, "tone": title} | quoted for quoted in quotations)
+
+
 def _clusters(report: Row) -> Iterator[Row]:
     for one in report["other"]["clusters"]:
         counts = {"sentences": one["sentences"]}
-        yield {"words": ", ".join(one["words"])} | counts | _quoted(one["typical"])
+        yield (
+            {"name": one["name"], "words": ", ".join(one["words"])}
+            | counts
+            | _quoted(one["typical"])
+        )
 
 
 def _quoted(sentence: Row) -> Row:

@@ -6,7 +6,6 @@ among the groups gives (Westfall and Young 1993). So it allows for their number,
 that come in texts.
 """
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -15,13 +14,13 @@ import numpy as np
 from scipy import sparse
 
 from ..reading.columns import Row
+from .periods import periods_among
 
 # The share of reports on groups that do not differ in which any difference is claimed.
 _FALSE_ALARMS = 0.05
 _SHUFFLES = 399
 # Added to each variance, so that a rare domain in a tiny group does not set the threshold.
 _LEAST_VARIANCE = 1
-_PERIOD = re.compile(r"[12]\d{3}(-\d\d(-\d\d)?|-W\d\d|-Q\d)?")
 
 
 def changes(
@@ -33,9 +32,7 @@ def changes(
     if len(names) < 2:
         return []
     sizes = np.array([len(members[name]) for name in names])
-    is_period = np.array([bool(_PERIOD.fullmatch(name)) for name in names])
-    # Texts with no date are a group too.
-    periods = np.flatnonzero(is_period & ((~is_period).sum() <= 1 < is_period.sum()))
+    periods = np.array([*map(names.index, periods_among(names))], int)
     trend = np.zeros(len(names))
     if len(periods):
         trend[periods] = periods - np.average(periods, weights=sizes[periods])

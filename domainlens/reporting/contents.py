@@ -41,11 +41,7 @@ def contents(
     order = sorted(collection.domains, key=lambda name: -size(whole, whole["domains"][name], unit))
     basis = {"unit": unit, "checked": len(sample.checked), "more_to_check": more_to_check(sample)}
     report: Entry = basis | whole | {"domains": {name: whole["domains"][name] for name in order}}
-    members: dict[str, list[Sentence]] = {name: [] for name in order}
-    for sentence in collection.sentences:
-        for name in sentence.labels:
-            if unit == "sentence" or name in sentence.text.labels:
-                members[name].append(sentence)
+    members = collection.members(unit)
 
     progress("Finding words and clusters", 0)
     clusters = leftover_clusters(collection, [s for s in collection.sentences if not s.labels])
@@ -54,6 +50,7 @@ def contents(
     words = telling_words((one.words for one in collection.sentences), topics)
     report["other"]["clusters"] = [
         {
+            "name": cluster.name,
             "sentences": len(cluster.sentences),
             "share": len(cluster.sentences) / report["sentences"],
             "words": words[at],

@@ -8,6 +8,9 @@ from ..reading.columns import Row
 _ONE_IN = (2, 3, 5, 10, 20, 50)
 _MOST, _FEW = 0.65, 0.012
 _MOST_NAMED = 3
+# Topics fit badly if this share of the texts is in none, or the second in a single one.
+_MANY_IN_NONE, _MANY_IN_ONE = 0.25, 0.6
+SIDES = {"negative": "complaints", "positive": "praise"}
 
 
 def labelled(counts: Row, one: Row, unit: str) -> tuple[int, int]:
@@ -45,6 +48,29 @@ def interval(estimate: Row) -> str:
 def figure(counts: Row, one: Row, unit: str) -> str:
     share = size(counts, one, unit)
     return percent(share) if one["estimate"] else rough(share)
+
+
+def rating(one: Row) -> str:
+    return "" if one["rating"] is None else f"{one['rating']:.1f}"
+
+
+def opinions(one: Row) -> dict[str, str]:
+    """A domain's rating and tone, if it has them. Nobody has checked the tone, so it is rough."""
+    sides = SIDES.items() if "tone" in one else ()
+    tones = {title: rough(one["tone"][side]["share"]) for side, title in sides}
+    return ({"mean rating": rating(one)} if "rating" in one else {}) | tones
+
+
+def advice_on_topics(report: Row) -> str | None:
+    """Where to go next, if the news topics do not tell the texts apart."""
+    texts = report["documents"] - report["blank"]
+    largest = max(one["documents"] for one in report["domains"].values())
+    if report["other"]["documents"] < _MANY_IN_NONE * texts and largest < _MANY_IN_ONE * texts:
+        return None
+    return (
+        "These are news topics, and they fit these texts badly. To find the texts' own categories, "
+        "run: domainlens discover FILE --output domains.yaml. Then report with --domains."
+    )
 
 
 def standing(report: Row) -> str:

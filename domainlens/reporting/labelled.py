@@ -7,11 +7,8 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-import torch
 
-from ..fitting.geometry import unit
 from ..labels.corrections import Corrections
-from ..processing.batching import batches
 from ..processing.document import Document
 from ..reading.columns import Row
 from ..reading.file_documents import FileDocument
@@ -19,8 +16,6 @@ from .sources import source_id
 
 # Told what is being done, and the share of that step that is done.
 Progress = Callable[[str, float], object]
-
-_SENTENCES_AT_A_TIME, _GENRE_SAMPLE = 1024, 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,22 +78,14 @@ class LabelledTexts:
         numbered = enumerate(self.texts)
         return [Sentence(one, n, at) for n, one in numbered for at in range(len(one.scores))]
 
-    def directions(self, sentences: Sequence[Sentence]) -> np.ndarray:
-        """[sentences, width], as the detector reads each alone, less what all the texts share."""
-        return unit(self._vectors(sentences) - self._genre)
-
-    @torch.no_grad()
-    def _vectors(self, sentences: Sequence[Sentence]) -> np.ndarray:
-        model, parts = self.detector.model, []
-        for batch in batches((one.words for one in sentences), len, _SENTENCES_AT_A_TIME):
-            inputs = self.detector.processor([Document.from_sentences(batch)], return_words=False)
-            encoded = model.model(**inputs.to(model.device), output_words=False)
-            parts.append(unit(encoded.sentence_vectors.float().cpu().numpy()))
-        return np.concatenate(parts)
-
-    @cached_property
-    def _genre(self) -> np.ndarray:
-        return self._vectors(evenly(self.sentences, _GENRE_SAMPLE)).mean(axis=0)
+    def members(self, unit: str) -> dict[str, list[Sentence]]:
+        """Each domain's sentences, within the units that are counted for it."""
+        members: dict[str, list[Sentence]] = {name: [] for name in self.domains}
+        for sentence in self.sentences:
+            for name in sentence.labels:
+                if unit == "sentence" or name in sentence.text.labels:
+                    members[name].append(sentence)
+        return members
 
 
 def label_texts(

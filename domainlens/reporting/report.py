@@ -1,6 +1,7 @@
 """`domainlens.report`: what many texts are about, how much, and what they say."""
 
 import os
+from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -11,6 +12,7 @@ from ..fitting.fitter import fit
 from ..labels.corrections import Corrections, read_corrections
 from ..labels.domains_file import read_domains
 from ..pipelines.loading import load_pipeline, locate
+from ..pipelines.sentiment import SST2, SentimentClassifier
 from ..processing.document import MAX_CHARACTERS, as_document
 from ..processing.domains import as_domains
 from ..reading.columns import Row
@@ -22,12 +24,16 @@ from .as_page import report_page
 from .as_workbook import write_workbook
 from .contents import contents
 from .estimates import can_estimate
-from .groups import group_members
+from .figures import advice_on_topics
+from .groups import column_names, group_members
 from .labelled import LabelledTexts, Progress, label_texts
+from .periods import Period
 from .predictions import estimator_for
+from .ratings import add_ratings, read_ratings
 from .review import SHEET_ROWS, ReviewSheet, write_review
 from .sampling import draw_sample
 from .sources import name_of, own_labels, read_sources
+from .tone import add_tones
 
 REPORT_FORMATS = (".html", ".xlsx", ".json")
 _TOPICS = "detnet-topics"
@@ -88,8 +94,11 @@ class Report(dict[str, Any]):
 def report(
     documents: Any,
     domains: Any = None,
-    by: str | None = None,
+    by: str | Sequence[str] | None = None,
     *,
+    every: Period | None = None,
+    rating: str | None = None,
+    tone: bool | str | os.PathLike[str] = False,
     model: str | os.PathLike[str] | None = None,
     corrections: Any = None,
     exhaustive: bool = False,
@@ -105,7 +114,12 @@ def report(
             a list of texts, of dicts or of `Path`s.
         domains: Names, a map from name to definition, or a domains file. They are first fitted to
             the texts. Without them, the model's own are reported.
-        by: A column whose values are compared.
+        by: A column whose values are compared, or several. Dates are grouped into periods.
+        every: `"day"`, `"week"`, `"month"`, `"quarter"` or `"year"`. By default, the period that
+            suits the dates' span.
+        rating: A column of numbers, whose mean is given for each domain.
+        tone: Tell complaints from praise. `True` downloads DistilBERT's SST-2 classifier, and a
+            folder or a Hub id names another.
         model: A bundled name, a folder or a Hub id; by default `detnet-topics`. With `domains`,
             `detnet-fast` (the default), `-accurate` and `-multilingual` name the preset to fit,
             and any other model is the teacher.
@@ -130,7 +144,8 @@ def report(
     reading = Reading(text_column, max_characters=max_characters)
     sources = with_short_names(read_sources(documents, reading))
     title = name_of(sources)
-    groups = {} if by is None else group_members(sources, by)
+    groups = group_members(sources, by, every)
+    ratings = None if rating is None else read_ratings(sources, rating)
     texts = [as_document(s.document, at, max_characters, language) for at, s in enumerate(sources)]
     if not any(text.spans for text in texts):
         raise InputError(f"{title} has no words to report on.")
@@ -140,6 +155,7 @@ def report(
     known = dict.fromkeys(chain(*filter(None, own)), "") | domains
     given = Corrections() if corrections is None else read_corrections(corrections, known)
     sample = draw_sample(texts, given)
+    classifier = SentimentClassifier(SST2 if tone is True else os.fspath(tone)) if tone else None
 
     preset, teacher = (_PRESETS[name], None) if name in _PRESETS else ("fast", name)
     fit_to = partial(fit, preset=preset, exhaustive=exhaustive, language=language)
@@ -157,6 +173,11 @@ def report(
         progress("Estimating", 0)
         refit = partial(fit_to, domains=known)
         estimator = estimator_for(sample, texts, own, given, collection.domains, refit)
-    content = {"title": title, "by": by, "fitted": bool(domains)}
+    content = {"title": title, "by": column_names(by), "fitted": bool(domains)}
     content |= contents(collection, groups, sample, estimator, progress)
+    content["advice"] = advice_on_topics(content) if name == _TOPICS and not domains else None
+    if ratings:
+        add_ratings(content, ratings)
+    if classifier:
+        add_tones(content, collection, classifier, progress)
     return Report(content, collection, ReviewSheet(collection, sample, given))

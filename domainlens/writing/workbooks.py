@@ -27,6 +27,7 @@ _STYLES: dict[str, dict[str, object]] = {
     "moment": {"num_format": "yyyy-mm-dd hh:mm:ss"},
     "time": {"num_format": "hh:mm:ss"},
     "percent": {"num_format": "0.0%"},
+    "tenths": {"num_format": '"~"0.0'},
     "wrapped": {"text_wrap": True},
     "typed": {"num_format": "@", "bg_color": "#FFF8DC"},  # What is typed there stays text.
 }

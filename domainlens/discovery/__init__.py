@@ -1,0 +1,1 @@
+"""Finding the categories of texts that have none yet."""
