@@ -103,6 +103,13 @@ def test_the_workbook_has_them(opinions, tmp_path):
     assert list(book["Over time"].values)[1:3] == [("2031-01", 1, 0), ("2031-02", 0, 1)]
 
 
+def test_periods_with_few_texts_are_marked(opinions):
+    assert opinions.page().count('class="thin"') == 6
+    page = domainlens.report(ROWS * 10, by="day").page()
+    assert "<polyline" in page
+    assert "hollow" not in page
+
+
 @pytest.mark.slow
 def test_the_page_draws_them_and_opens_their_texts(opinions, browser):
     page = browser.new_page()
