@@ -4,7 +4,9 @@ import argparse
 import functools
 import time
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from transformers import logging
@@ -37,6 +39,38 @@ def detector(model, **options):
 
 def macro_f1(predictions, references):
     return label_scores(predictions, references)["macro_f1"]
+
+
+class Quality(NamedTuple):
+    """In percent.
+
+    Attributes:
+        misplaced: The errors of all the domains' counts, over the sum of their true counts.
+        absent: The share of the texts given to domains that have none. NaN if all have some.
+    """
+
+    macro_f1: float
+    micro_f1: float
+    misplaced: float
+    absent: float
+
+    @classmethod
+    def mean(cls, table: Iterable["Quality"]) -> "Quality":
+        columns = np.ma.masked_invalid(list(table)).mean(axis=0)
+        return cls(*columns.filled(np.nan).tolist())
+
+
+def quality(found: list[list[str]], true: list[list[str]], names: list[str]) -> Quality:
+    given, wanted = (
+        np.array([[n in cell for n in names] for cell in one]) for one in (found, true)
+    )
+    right, counts, sizes = (given & wanted).sum(axis=0), given.sum(axis=0), wanted.sum(axis=0)
+    return Quality(
+        macro_f1=200 * float((right / (counts + sizes).clip(min=1))[sizes > 0].mean()),
+        micro_f1=200 * right.sum() / (counts.sum() + sizes.sum()),
+        misplaced=100 * np.abs(counts - sizes).sum() / sizes.sum(),
+        absent=np.nan if sizes.all() else 100 * counts[sizes == 0].sum() / len(found),
+    )
 
 
 def best_domain(result):

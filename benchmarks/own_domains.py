@@ -1,4 +1,4 @@
-"""Macro-F1 of the labels that a user gets for their own categories, by what they give."""
+"""Macro-F1, micro-F1 and misplaced shares of the labels that a user gets, by what they give."""
 
 import logging
 import tempfile
@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from common import MINILM, best_domain, detector, macro_f1, minilm, parser, print_row, rows
+from common import MINILM, Quality, best_domain, detector, minilm, parser, print_row, quality, rows
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import MultiLabelBinarizer
@@ -33,7 +33,20 @@ EXAMPLES = 8
 BASELINE_TOKENS = 128
 # Where a text may have no label, the cosine that the baseline's best name must reach.
 BASELINE_COSINE = 0.2
-BBC_TOPICS = {"business": "economy", "entertainment": "arts", "technology": "science"}
+# The topic of `detnet-topics` that each of the editors' stands for. The mapping is model-written.
+EDITORS_TOPICS = {
+    "arts": "entertainment arts_and_entertainment",
+    "conflict": "us_military isis",
+    "crime": "supreme_court justice criminal_justice",
+    "disaster": "disaster",
+    "economy": "business trade economy_and_jobs banking_and_finance",
+    "health": "ebola coronavirus healthcare opioid_crisis",
+    "lifestyle": "food travel fashion",
+    "politics": "politics elections us_house us_senate us_congress",
+    "science": "technology science",
+    "sport": "sport sports",
+}
+TOPICS = {name: topic for topic, names in EDITORS_TOPICS.items() for name in names.split()}
 
 
 def unlabelled(train: list[Row]) -> list[Row]:
@@ -86,9 +99,8 @@ class Task:
     names: list[str]
     options: dict[str, Any]
 
-    def score(self, found: Labels) -> float:
-        wanted = [[name for name in cell if name in self.names] for cell in units(self.test)[1]]
-        return macro_f1(found, wanted)
+    def score(self, found: Labels) -> Quality:
+        return quality(found, units(self.test)[1], self.names)
 
 
 def units(data: list[Row]) -> tuple[list[str], Labels]:
@@ -182,8 +194,12 @@ def make_task(data: Path, group: str, name: str, case: Case, split: str) -> Task
     return Task(case.shown(train) if case.shown else [], test, names, case.options)
 
 
-def topic_recall(data: Path, split: str) -> None:
+def topic_recall(data: Path, split: str, source: str) -> None:
+    """The share of each topic's articles that have it as their best of the 17."""
     test = rows(data, f"categories/bbc/{split}")
+    if source == "news":  # Only this part has its editors' topics.
+        test = [row | {"labels": [row["topic"]]} for row in rows(data, "news-en/validation")]
+    test = [row for row in test if row["labels"][0] in TOPICS]
     names = detector("detnet-topics").model.config.definitions
     vectors = embed(tuple(row["text"] for row in test)) @ embed(tuple(names.values())).T
     systems = {
@@ -195,14 +211,23 @@ def topic_recall(data: Path, split: str) -> None:
         right: dict[str, list[bool]] = {}
         for [best], row in zip(found, test, strict=True):
             [label] = row["labels"]
-            right.setdefault(label, []).append(best == BBC_TOPICS.get(label, label))
-        recalls = [100 * fmean(right[label]) for label in sorted(right)]
-        print_row("topics", "bbc, recall", system, fmean(recalls), *recalls)
+            right.setdefault(TOPICS[label], []).append(best == TOPICS[label])
+        recalls = {topic: 100 * fmean(right[topic]) for topic in sorted(right)}
+        each = (f"{topic} {recall:.0f}" for topic, recall in recalls.items())
+        print_row("topics", source, system, fmean(recalls.values()), *each)
+
+
+def chinese_names(data: Path) -> None:
+    """`detnet-multilingual`, given SIB-200's topics by their English names."""
+    test = rows(data, "human-sentences/sib200-zh")
+    names, true = sorted({row["topic"] for row in test}), [[row["topic"]] for row in test]
+    results = detector("detnet-multilingual")(test, domains=names, level="document")
+    print_row("names", "sib200-zh", *quality([one["labels"] for one in results], true, names)[:3])
 
 
 if __name__ == "__main__":
     options = parser(__doc__)
-    options.add_argument("--cases", nargs="+", default=[*CASES, "topics"])
+    options.add_argument("--cases", nargs="+", default=[*CASES, "topics", "chinese"])
     options.add_argument("--systems", nargs="+", default=["fast", "taught", "accurate", "MiniLM"])
     options.add_argument("--sets", nargs="+", help="only these")
     options.add_argument("--split", default="test", choices=["validation", "test"])
@@ -222,6 +247,13 @@ if __name__ == "__main__":
                 if tasks and system in arguments.systems:
                     label = others.get(system, lambda task, s=system: ours(s, task, arguments.bf16))
                     scores = [task.score(label(task)) for task in tasks]
-                    print_row(title, group, system, fmean(scores), *scores)
+                    each = (
+                        " / ".join(f"{x:.1f}" for x in one[:3])
+                        for one in (Quality.mean(scores), *scores)
+                    )
+                    print_row(title, group, system, *each)
     if "topics" in arguments.cases:
-        topic_recall(arguments.data, arguments.split)
+        for source in ("bbc", "news"):
+            topic_recall(arguments.data, arguments.split, source)
+    if "chinese" in arguments.cases:
+        chinese_names(arguments.data)

@@ -43,7 +43,8 @@ religion: >-
 science: >-
   Science and technology: scientists, research, physics, chemistry, astronomy, space and
   engineering. Computers, software, the internet, mobile phones and digital devices. Gadgets, video
-  game consoles, broadband, online services and computer security.
+  game consoles, broadband, online services and computer security. Technology
+  companies, social media platforms, apps, artificial intelligence, hackers, users' data and privacy.
 society: >-
   Society: poverty, welfare, homelessness, immigration, discrimination, racism, gender equality,
   human rights, charities and communities.

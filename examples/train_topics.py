@@ -1,4 +1,4 @@
-"""Rebuild detnet-topics, and with it the static table that every `fast` model starts from.
+"""Rebuild detnet-topics and, with --distil, the static table that every `fast` model starts from.
 
 python examples/train_topics.py --data DIR --output runs/detnet-topics
 """
@@ -24,6 +24,7 @@ SENTENCES = {
     "summaries/scitldr": 3,
     "summaries/qmsum": 8,
 }
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 # A long article's later parts stray from its topic.
 OPENING = 6000
 CREDITS = """\
@@ -49,14 +50,14 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="see docs/benchmarks.md")
     parser.add_argument("--output", type=Path, required=True)
+    parser.add_argument("--distil", action="store_true", help="make the table anew too")
     parser.add_argument("--mixed-precision", help="bf16 is faster on processors that have it")
     arguments = parser.parse_args()
     result = domainlens.train_detector(
         chain.from_iterable(excerpts(arguments.data, name) for name in SENTENCES),
         arguments.output,
         domains=Path(__file__).with_name("topics.yaml"),
-        encoder="sentence-transformers/all-MiniLM-L6-v2",
-        english_only=True,
+        **({"encoder": ENCODER, "english_only": True} if arguments.distil else {}),
         mixed_precision=arguments.mixed_precision,
         card={
             "data": CREDITS,

@@ -81,6 +81,8 @@ DETECTOR_PRESETS: dict[str, Preset] = {
         "encoder_name": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         "prior_fading": 0.0,
         "sentence_threshold": 0.25,
+        "run_time_threshold": 0.13,
+        "threshold_fading": 0.2,
         "word_threshold": 0.36,
         "max_sentences": 8,
     },

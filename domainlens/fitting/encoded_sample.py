@@ -106,6 +106,16 @@ class EncodedSample:
             parts.append(self._as_texts(features(encoded, text), text.input_ids, lengths))
         return Texts.joined(parts)
 
+    def phrases(self, chosen: Sequence[int]) -> tuple[Texts, np.ndarray]:
+        """The phrases of the chosen texts, and how many each sentence has."""
+        encoder, parts, counts = self.model.model.encoder, [], []
+        for text in self.packed(chosen):
+            encoded = encoder(self.model.model.word_encoder, parted := text.by_phrase(), False)
+            features = encoder.sentence_features(encoded, parted)
+            parts.append(self._as_texts(features, text.input_ids, parted.sentence_lengths))
+            counts.append(text.phrase_counts.numpy())
+        return Texts.joined(parts), np.concatenate(counts)
+
     def _as_texts(self, features: Features, input_ids: Tensor, tokens: Tensor) -> Texts:
         vectors, terms, weights, lengths = (one.numpy() for one in vars(features).values())
         shape = len(vectors), 1 + self.model.config.num_terms

@@ -51,6 +51,12 @@ class Evidence:
         lessons = None if self.lessons is None else self.lessons[is_kept[: len(self.lessons)]]
         return type(self)(self.labels[is_kept], self.settled[is_kept], self.bags[is_kept], lessons)
 
+    def and_unlabelled(self, count: int) -> Self:
+        """With this many more texts, of which nothing is known."""
+        labels = np.pad(self.labels, [(0, count), (0, 0)], constant_values=1)
+        bags = np.pad(self.bags, (0, count), constant_values=NO_BAG)
+        return type(self)(labels, np.pad(self.settled, (0, count)), bags, self.lessons)
+
     @property
     def free(self) -> np.ndarray:
         """The texts of which nothing is known."""

@@ -19,7 +19,9 @@ from .texts import Texts
 
 # With no labels and fewer texts than this, there is nothing to learn from.
 FEWEST_TO_FIT = 30
-_MOST_SENTENCES, _USUAL_TEXTS, _ENOUGH_TO_TELL = 20_000, 4, 10
+_MOST_SENTENCES, _USUAL_TEXTS = 20_000, 4
+# What is enough to tell how texts are made up: sentences, or labelled documents.
+_ENOUGH_SENTENCES, _ENOUGH_LABELLED = 2000, 10
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,13 @@ def fit_levels(
     places = positions(torch.from_numpy(lengths)).numpy()
     is_heard = (places < _USUAL_TEXTS * usual) | ~sentences.free
     parts = sample.sentences(chosen[:count])[is_heard]
-    if has_sentence_labels or usual > 1:
+    if _phrases_differ(sample, chosen[: first_within(lengths, _ENOUGH_SENTENCES)]):
+        phrases, counts = sample.phrases(chosen[:count])
+        is_cut = is_heard & sentences.with_lessons.free & (counts > 1)
+        phrases, is_whole = phrases[is_cut.repeat(counts)], is_heard & ~is_cut
+        rows = Texts.joined([parts[~is_cut[is_heard]], phrases])
+        part = fit(rows, sentences[is_whole].and_unlabelled(len(phrases))) or whole
+    elif has_sentence_labels or usual > 1:
         part = fit(parts, sentences[is_heard]) or whole
     unfitted = names_alone(sample.names, config.floor, config.num_terms, settings)
     _load(model.document_scorer, whole or part or unfitted)
@@ -79,10 +87,16 @@ def fit_levels(
     return part is not None
 
 
+def _phrases_differ(sample: EncodedSample, chosen: Sequence[int]) -> bool:
+    """Whether a sentence's phrases are no more alike than any two, so it has no one subject."""
+    phrases, counts = sample.phrases(chosen)
+    return agreement(phrases.vectors, counts) < 0
+
+
 def _have_one_label(texts: Sequence[SampledText]) -> bool:
     """Whether the user gives a text one label, however many subjects its sentences have."""
     counts = [len(text.labels) for text in texts if text.labels and len(text.sentences) > 1]
-    return len(counts) >= _ENOUGH_TO_TELL and max(counts) == 1
+    return len(counts) >= _ENOUGH_LABELLED and max(counts) == 1
 
 
 def first_within(lengths: Sequence[int] | np.ndarray, total: int) -> int:

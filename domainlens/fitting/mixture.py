@@ -36,16 +36,22 @@ def posteriors(
     own[:, :count][evidence.labels == 0] = -np.inf
     own[evidence.free & exhaustive, count:] = -np.inf
 
-    shares = _given(evidence, own + np.pad(np.where(background, 0, -np.inf), [(0, 0), (count, 0)]))
-    sizes = np.zeros(own.shape[1], np.float32)
-    # Sizes are learnt between the passes. Learnt in every round, the largest would take all.
+    in_own_cluster = np.pad(np.where(background, 0, -np.inf), [(0, 0), (count, 0)])
+    # Sizes are learnt between two passes. Learnt in every round, the largest would take all.
     for _ in range(2):
+        shares = _given(evidence, own + in_own_cluster)
         for _ in range(_ROUNDS):
             likelihood = settings.centre_weight * _log_likelihood(centred, shares)
-            context = settings.coupling * (neighbours @ shares) + settings.size_weight * sizes
-            shares = _given(evidence, own + likelihood + context)
-        sizes = shares.mean(axis=0)
+            shares = _given(evidence, own + likelihood + settings.coupling * (neighbours @ shares))
+        own = own + _size_prior(shares.mean(axis=0), count, settings)
     return np.column_stack([shares[:, :count], shares[:, count:].sum(axis=1)])
+
+
+def _size_prior(sizes: np.ndarray, count: int, settings: FitSettings) -> np.ndarray:
+    """A component with most of the texts is likely. But among many, the small get crowded out."""
+    prior = settings.size_weight * sizes
+    prior[:count] -= settings.balance * np.log(sizes[:count] / (sizes[:count].mean() + 1e-9) + 0.1)
+    return prior
 
 
 def _log_likelihood(centred: np.ndarray, shares: np.ndarray) -> np.ndarray:

@@ -34,10 +34,13 @@ class Prior:
 
 def name_prior(texts: Texts, names: np.ndarray, settings: FitSettings) -> Prior:
     """`names` is [domains, width]. What they share tells no domain from another, and goes."""
-    directions = unit(names - names.sum(axis=0) / (len(names) + 1)).T
+    names = names - names.sum(axis=0) / (len(names) + 1)
+    gram = names.T @ names + settings.name_overlap * np.eye(names.shape[1], dtype=np.float32)
+    directions = unit(np.linalg.solve(gram, names.T).T).T
     matches = texts.vectors @ directions + settings.word_match * texts.word_matches
     nearest = torch.from_numpy(matches).topk(min(settings.neighbours, len(texts)), dim=0).values
-    floors = settings.mean_discount * matches.mean(axis=0)
+    # With few names to compare, being near every text may as well mean being right.
+    floors = settings.mean_discount * matches.mean(axis=0) * (1 - 1 / len(names))
     floors += settings.peak_discount * nearest.mean(dim=0).numpy()
     floors += settings.name_floor - settings.crowding * np.log(1 + len(names))
     logits, weights = settings.name_weight * (matches - floors), settings.name_weight * directions

@@ -28,7 +28,6 @@ def regress(
     texts: Texts,
     prior: np.ndarray,
     targets: np.ndarray,
-    weights: np.ndarray,
     penalty: float,
     centre_on: Texts | None = None,
 ) -> Regression:
@@ -46,18 +45,18 @@ def regress(
         to_bias[-1] = 1
     else:
         to_bias[:-1] = -np.append(centre_on.vectors.mean(axis=0), centre_on.terms.mean(axis=0))
-    wanted, shares = torch.from_numpy(targets), torch.from_numpy(weights)[:, None]
+    wanted = torch.from_numpy(targets)
 
     def current() -> Regression:
         return Regression(values[:width], values[width:-1], to_bias @ values)
 
     def loss() -> float:
         logs = functional.pad(torch.from_numpy(prior + current()(texts)), (0, 1)).log_softmax(dim=1)
-        errors = (shares * (logs.exp() - wanted))[:, :-1].contiguous().numpy()
+        errors = (logs.exp() - wanted)[:, :-1].contiguous().numpy()
         slopes[:] = penalty * values + np.outer(to_bias, errors.sum(axis=0))
         slopes[:width] += texts.vectors.T @ errors
         slopes[width:-1] += texts.terms.T @ errors
-        return float(penalty * table.square().sum() / 2 - (shares * wanted * logs).sum())
+        return float(penalty * table.square().sum() / 2 - (wanted * logs).sum())
 
     optimizer = torch.optim.LBFGS(
         [table],

@@ -35,10 +35,9 @@ def fit_scorer(
 ) -> FittedScorer:
     """Labels correct the names, the mixture guesses the rest, and the scorer learns all that."""
     prior, taught = name_prior(texts, names, settings), evidence.with_lessons
-    weights = np.where(evidence.settled, 1, settings.guess_weight).astype(np.float32)
     logits, known = prior.logits, taught.settled
     if known.any() and not evidence.settled.all():
-        given = texts[known], logits[known], taught[known].targets, weights[known]
+        given = texts[known], logits[known], taught[known].targets
         # People choose what to label, so labels say which text is which, but not how many are.
         logits = logits + regress(*given, settings.penalty, centre_on=texts)(texts)
     targets = posteriors(texts.vectors, logits, evidence, exhaustive, settings)
@@ -46,18 +45,17 @@ def fit_scorer(
     count = int(settings.background_samples * evidence.free.sum()) * (not exhaustive)
     padded = Texts.joined([texts, _background_samples(texts, count)])
     none = np.eye(1, 1 + len(names), len(names), np.float32).repeat(count, axis=0)
-    weights = np.pad(weights, (0, count), constant_values=settings.guess_weight)
     linear = padded.vectors @ prior.weights + prior.bias
-    learnt = regress(padded, linear, np.vstack([targets, none]), weights, settings.penalty)
+    learnt = regress(padded, linear, np.vstack([targets, none]), settings.penalty)
     # Words are not centred on the genre, so half of it stays: "pizza" is food in any text.
     members = targets[:, :-1].T @ (texts.vectors - texts.vectors.mean(axis=0) / 2)
     members /= np.linalg.norm(members, axis=1, keepdims=True).clip(min=1)
     return FittedScorer(
-        vector_weights=prior.weights + learnt.vector_weights,
-        term_weights=learnt.term_weights,
-        bias=prior.bias + learnt.bias,
+        vector_weights=(prior.weights + learnt.vector_weights) / settings.temperature,
+        term_weights=learnt.term_weights / settings.temperature,
+        bias=(prior.bias + learnt.bias) / settings.temperature,
         directions=unit(names + members),
-        slack=_slack(linear[: len(texts)] + learnt(texts), evidence),
+        slack=_slack(linear[: len(texts)] + learnt(texts), evidence) / settings.temperature,
     )
 
 
