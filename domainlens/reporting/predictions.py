@@ -36,14 +36,16 @@ def estimator_for(
     fit: Callable[[list[Row]], DomainDetectionPipeline],
 ) -> Estimator:
     """Its columns are `domains`, and then "none of these"."""
+    given = [answers.get(draw.key) for draw in sample.draws]
+    is_answered = np.array([one is not None for one in given])
+    truth = _with_none(allowed_labels((one.labels if one else [] for one in given), domains))
+    if is_answered.all():
+        return Estimator(sample, truth, is_answered, np.zeros_like(truth[sample.checked]))
     with warnings.catch_warnings():  # The user hears about their own detector, not this one.
         warnings.simplefilter("ignore", DomainLensWarning)
         detector = fit(_without_the_sample(sample, documents, own_labels, answers))
     units = [_document(documents, draw.places[0]) for draw in sample.draws]
     chances, vectors = _read(detector, units, domains)
-    given = [answers.get(draw.key) for draw in sample.draws]
-    is_answered = np.array([one is not None for one in given])
-    truth = _with_none(allowed_labels((one.labels if one else [] for one in given), domains))
     values, left_out = _improved(_with_none(chances), vectors, sample.checked, truth)
     values[is_answered] = truth[is_answered]
     return Estimator(sample, values, is_answered, truth[sample.checked] - left_out)
