@@ -13,10 +13,15 @@ from own_domains import GROUPS
 from scipy.stats import binomtest
 
 import domainlens
+from domainlens.labels.corrections import read_corrections
+from domainlens.processing.document import as_document
 from domainlens.reading.columns import Row
 from domainlens.reading.tables import read_table
 from domainlens.reporting.changes import changes
+from domainlens.reporting.estimates import Estimator
 from domainlens.reporting.figures import size
+from domainlens.reporting.predictions import estimator_for
+from domainlens.reporting.sampling import draw_sample
 
 Labels = list[list[str]]
 Figures = Iterator[tuple[str, float]]
@@ -34,7 +39,7 @@ class Task:
     domains: list[str]
     shape: str = ""
 
-    def report(self, sheet: list[Row] | None = None) -> domainlens.Report:
+    def report(self) -> domainlens.Report:
         """The groups differ in their mix: half of each domain's texts are in one of four."""
         random, given = np.random.default_rng(0), []
         for text in self.texts:
@@ -42,7 +47,7 @@ class Task:
             part = (own if random.random() < 0.5 else random.integers(4)) % 4
             content = {name: text[name] for name in ("text", "sentences") if name in text}
             given.append(content | {"part": str(part)})
-        return domainlens.report(given, self.domains, by="part", corrections=sheet)
+        return domainlens.report(given, self.domains, by="part")
 
     def units(self, report: Row, group: str | None = None) -> Labels:
         pairs = zip(self.texts, report["texts"], strict=True)
@@ -94,9 +99,17 @@ def misplaced(found: np.ndarray | list[float], true: np.ndarray) -> float:
     return 100 * abs(found - true).sum() / true.sum()
 
 
-def estimates(task: Task, counts: Row) -> np.ndarray:
+def estimator_after(task: Task, report: domainlens.Report, sheet: list[Row]) -> Estimator:
+    """As a report with that sheet makes it. The detector that has seen no answer is at hand."""
+    documents, answers = [*map(as_document, task.texts)], read_corrections(sheet, task.domains)
+    known = documents, [None] * len(documents), answers, task.domains
+    return estimator_for(draw_sample(documents, answers), *known, lambda _: report.detector)
+
+
+def estimates(estimator: Estimator, report: Row, group: str | None = None) -> np.ndarray:
     """[3, domains]: the shares, and the ends of their intervals."""
-    return np.array([[*counts["domains"][name]["estimate"].values()] for name in task.domains]).T
+    numbers = [at for at, text in enumerate(report["texts"]) if group in (None, text["group"])]
+    return np.array([[*one.values()] for one in estimator(numbers)[:-1] if one]).T
 
 
 def inside(found: np.ndarray, true: np.ndarray) -> list[float]:
@@ -110,8 +123,9 @@ def share_figures(task: Task, first: domainlens.Report) -> Figures:
     yield "misplaced, unchecked", misplaced(guessed, true)
     for count in CHECKED:
         sheet = [row | {"correct": task.answer(row, unit)} for row in first.review(count)]
-        report, counted = task.report(sheet), task.shares([row["correct"] for row in sheet])
-        found, tries = estimates(task, report), len(sheet)
+        estimator = estimator_after(task, first, sheet)
+        counted = task.shares([row["correct"] for row in sheet])
+        found, tries = estimates(estimator, first), len(sheet)
         wilson = [
             binomtest(round(p * tries), tries).proportion_ci(method="wilson") for p in counted
         ]
@@ -119,8 +133,8 @@ def share_figures(task: Task, first: domainlens.Report) -> Figures:
         yield f"{count}: misplaced by counting those rows", misplaced(counted, true)
         yield from ((f"{count}: % inside the interval", one) for one in inside(found, true))
         yield f"{count}: width, to Wilson's", (found[2] - found[1]).sum() / np.diff(wilson).sum()
-        for name, group in report["groups"].items():
-            found, own = estimates(task, group), task.shares(task.units(report, name))
+        for name in first["groups"]:
+            found, own = estimates(estimator, first, name), task.shares(task.units(first, name))
             yield from ((f"{count}: % inside, in groups", one) for one in inside(found, own))
             if own.any():
                 yield f"{count}: misplaced, in groups", misplaced(found[0], own)
