@@ -14,11 +14,11 @@ _COLOURS = [colour for colour in PALETTE if colour != _GREY]
 
 
 def report_page(report: Row) -> str:
-    """The page numbers its topics: the domains, then "no domain", then each cluster of that."""
+    """The page numbers its topics: the domains, then "no category", then each cluster of that."""
     domains = {name: at for at, name in enumerate(report["domains"])}
     groups = {name: at for at, name in enumerate(report["groups"])}
     clusters = [one["name"] for one in report["other"]["clusters"]]
-    names = [*domains, "no domain", *(f"no domain: {words}" for words in clusters)]
+    names = [*domains, "no category", *(f"no category: {words}" for words in clusters)]
     colours = [_COLOURS[at % len(_COLOURS)] for at in domains.values()]
     data = {
         "names": list(map(showable, names)),

@@ -133,7 +133,7 @@ def test_a_report_marks_the_phrase_of_the_chosen_category(visit):
         assert len(page.text_content("mark")) < 30
         assert page.text_content(".text") == text
         page.get_by_role("button", name="Close").click()
-    page.locator(".chart button", has_text="no domain").click()
+    page.locator(".chart button", has_text="no category").click()
     assert page.text_content("#found") == "0 texts."
 
 
