@@ -10,12 +10,14 @@ from pathlib import Path
 
 from common import parser, print_row, rows, seconds
 
+import domainlens
 from domainlens.app.actions import make_report
 from domainlens.app.workspace import Workspace
 from domainlens.writing import write_table
 
 ASPECTS = Path(__file__).parents[1] / "examples/aspects.yaml"
 SENTENCES_A_REVIEW, SHORT_TEXTS = 6, 2000
+CASES = [(".html", 0), (".html", 100), (".xlsx", 100)]
 
 
 def reviews(data: Path, count: int) -> list[dict[str, object]]:
@@ -28,12 +30,16 @@ def reviews(data: Path, count: int) -> list[dict[str, object]]:
     return [{"id": at, "month": at % 12 + 1, "text": text} for at, text in enumerate(texts)]
 
 
-def command_cost(data: Path, count: int, suffix: str) -> tuple[float, int]:
+def command_cost(data: Path, count: int, suffix: str, checked: int) -> tuple[float, int]:
     """Seconds and peak megabytes, from starting Python to writing the report and a review sheet."""
     with tempfile.TemporaryDirectory() as folder:
-        write_table(Path(folder, "reviews.csv"), reviews(data, count))
+        write_table(Path(folder, "reviews.csv"), texts := reviews(data, count))
         command = [sys.executable, "-m", "domainlens_cli", "report", "reviews.csv", "--by", "month"]
         command += ["--domains", str(ASPECTS), "--output", f"out{suffix}", "--review", "sheet.xlsx"]
+        if checked:
+            sheet = domainlens.report(texts, ASPECTS).review(checked)
+            write_table(Path(folder, "checked.csv"), [row | {"correct": "ok"} for row in sheet])
+            command += ["--corrections", "checked.csv"]
         start = time.perf_counter()
         process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
@@ -58,8 +64,8 @@ if __name__ == "__main__":
     options = parser(__doc__)
     options.add_argument("--rows", type=int, nargs="*", default=[10_000, 100_000])
     arguments = options.parse_args()
-    print_row("reviews", "format", "seconds", "MB")
+    print_row("reviews", "format", "rows checked", "seconds", "MB")
     for count in arguments.rows:
-        for suffix in (".html", ".xlsx") if count == arguments.rows[0] else (".html",):
-            print_row(count, suffix, *command_cost(arguments.data, count, suffix))
-    print_row("a refit in the app", "", refit_seconds(arguments.data), "")
+        for case in CASES if count == arguments.rows[0] else CASES[:1]:
+            print_row(count, *case, *command_cost(arguments.data, count, *case))
+    print_row("a refit in the app", "", "", refit_seconds(arguments.data), "")
