@@ -44,7 +44,7 @@ def calibration_error(pairs: list[tuple[float, bool]]) -> float:
 
 def measure(data: Path, split: str) -> None:
     qualities: defaultdict[tuple[str, str], list[Quality]] = defaultdict(list)
-    gains: defaultdict[str, list[bool]] = defaultdict(list)
+    gains: defaultdict[str, list[float]] = defaultdict(list)
     guesses: defaultdict[str, list[tuple[float, bool]]] = defaultdict(list)
     alone = detector("detnet-fast", level="document")
     for task in rows(data, f"uneven/{split}"):
@@ -54,7 +54,7 @@ def measure(data: Path, split: str) -> None:
             (train, rest), step, before = shown(task, count), f"{count} labels", results
             results = fit(train, task["domains"])(task["texts"], level="document")
             found[step] = scored(task, results, rest)
-            gains[step].append(found[step].micro_f1 > scored(task, before, rest).micro_f1)
+            gains[step].append(found[step].micro_f1 - scored(task, before, rest).micro_f1)
             for at in rest:
                 chances = results[at]["probabilities"]
                 best = max(chances, key=chances.get)
@@ -63,11 +63,25 @@ def measure(data: Path, split: str) -> None:
             for shape in ("all", task["shape"]):
                 qualities[step, shape].append(one)
     print_row(
-        "given", "tasks", *Quality._fields, "better than the step before", "calibration error"
+        "given",
+        "tasks",
+        *Quality._fields,
+        "better than the step before",
+        "worse",
+        "most lost",
+        "calibration error",
     )
     for (step, shape), table in sorted(qualities.items(), key=lambda item: item[0][1]):
         is_summed = shape == "all" and step in gains
-        more = [100 * fmean(gains[step]), calibration_error(guesses[step])] if is_summed else []
+        more = []
+        if is_summed:
+            change = np.array(gains[step])
+            more = [
+                100 * fmean(change > 0),
+                100 * fmean(change < 0),
+                change.min(),
+                calibration_error(guesses[step]),
+            ]
         print_row(step, shape, *Quality.mean(table), *more)
 
 

@@ -79,6 +79,8 @@ DETECTOR_PRESETS: dict[str, Preset] = {
     "multilingual": _FROZEN_DETECTOR
     | {
         "encoder_name": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        # A long English template drowns a name in another language.
+        "name_templates": ["{}", "News about {}.", "{} news"],
         "prior_fading": 0.0,
         "sentence_threshold": 0.25,
         "run_time_threshold": 0.13,

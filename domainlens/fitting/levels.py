@@ -58,7 +58,7 @@ def fit_levels(
 
     whole = part = fit(sample.documents(chosen), documents)
     # A long text has no more say than a few usual ones.
-    lengths, usual = lengths[:count], np.median(lengths)
+    lengths, usual = lengths[:count], float(np.median(lengths))
     places = positions(torch.from_numpy(lengths)).numpy()
     is_heard = (places < _USUAL_TEXTS * usual) | ~sentences.free
     parts = sample.sentences(chosen[:count])[is_heard]
@@ -77,7 +77,8 @@ def fit_levels(
 
     heard = np.add.reduceat(is_heard.astype(int), lengths.cumsum() - lengths)
     config.phrase_cost = settings.phrase_cost
-    config.mixed_domains = agreement(parts.vectors, heard) < settings.mixed_below
+    # Where most texts have one sentence, a second is more often an aside than another subject.
+    config.mixed_domains = agreement(parts.vectors, heard) < settings.mixed_below * (usual > 1)
     config.mixed_domains &= not _have_one_label(texts)
     is_closed = all(text.labels for text in texts)
     cells = [cell for text in texts for cell in text.sentence_labels]

@@ -50,8 +50,13 @@ def posteriors(
 def _size_prior(sizes: np.ndarray, count: int, settings: FitSettings) -> np.ndarray:
     """A component with most of the texts is likely. But among many, the small get crowded out."""
     prior = settings.size_weight * sizes
-    prior[:count] -= settings.balance * np.log(sizes[:count] / (sizes[:count].mean() + 1e-9) + 0.1)
+    prior[:count] += balancing(sizes[:count], settings)
     return prior
+
+
+def balancing(sizes: np.ndarray, settings: FitSettings) -> np.ndarray:
+    """The logits that make up in part for uneven `sizes` (Menon et al. 2021)."""
+    return -settings.balance * np.log(sizes / (sizes.mean() + 1e-9) + 0.1)
 
 
 def _log_likelihood(centred: np.ndarray, shares: np.ndarray) -> np.ndarray:

@@ -69,7 +69,8 @@ class WordMatcher:
         for row, one in zip(weights, words, strict=True):
             columns = [distinct[word] for word in one]
             row[columns] = vectors[columns].norm(dim=1)
-        self.weights = functional.normalize(weights, p=1).T
+        # A word that several names have tells them apart the less.
+        self.weights = functional.normalize(weights / (weights > 0).sum(dim=0).clamp(min=1), p=1).T
 
     def __call__(self, input_ids: Tensor, lengths: Tensor) -> np.ndarray:
         """[texts, domains], for packed texts of `lengths` tokens."""

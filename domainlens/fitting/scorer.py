@@ -1,13 +1,13 @@
 """Fit the scorer of one level: documents, or sentences."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
 
 from .evidence import Evidence
 from .geometry import unit
-from .mixture import posteriors
+from .mixture import balancing, posteriors
 from .names import name_prior
 from .regression import regress
 from .settings import FitSettings
@@ -47,6 +47,9 @@ def fit_scorer(
     none = np.eye(1, 1 + len(names), len(names), np.float32).repeat(count, axis=0)
     linear = padded.vectors @ prior.weights + prior.bias
     learnt = regress(padded, linear, np.vstack([targets, none]), settings.penalty)
+    # The mixture has done this for its guesses.
+    lift = evidence.settled.mean(dtype=np.float32) * balancing(targets.sum(axis=0), settings)
+    learnt = replace(learnt, bias=learnt.bias + lift[:-1] - lift[-1])
     # Words are not centred on the genre, so half of it stays: "pizza" is food in any text.
     members = targets[:, :-1].T @ (texts.vectors - texts.vectors.mean(axis=0) / 2)
     members /= np.linalg.norm(members, axis=1, keepdims=True).clip(min=1)

@@ -46,5 +46,5 @@ class FitSettings:
     background_samples: float = 0.1
     penalty: float = 0.007
     temperature: float = 2.0
-    phrase_cost: float = 0.35
+    phrase_cost: float = 0.2
     mixed_below: float = 0.11

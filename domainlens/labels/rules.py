@@ -46,7 +46,8 @@ class LabelRule:
         """
         passes = scores > self.threshold
         if self.competes:
-            passes &= _near_the_best(scores) | (False if phrases is None else _won(phrases))
+            passes &= _near_the_best(scores)
+            passes |= False if phrases is None else _won(phrases)
         counts = passes.sum(axis=1).clip(int(self.fallback), self.top_k)
         ranked = np.lexsort((-scores, ~passes))[:, : counts.max(initial=0)]
         rows = zip(ranked.tolist(), counts.tolist(), strict=True)

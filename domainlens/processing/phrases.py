@@ -55,8 +55,8 @@ class PhraseSplitter:
 
     def _kind_of(self, token: int) -> _Kind:
         """Each tokenizer marks a word's start in its own way, so the token is written twice."""
-        word = self.tokenizer.decode([token]).strip().casefold()
-        is_spaced = " " in self.tokenizer.decode([token] * 2).strip()
+        once, twice = self.tokenizer.decode_batch([[token], [token] * 2], skip_special_tokens=False)
+        word, is_spaced = once.strip().casefold(), " " in twice.strip()
         is_conjunction = word in (_CONJUNCTIONS if is_spaced else "").split()
         if is_conjunction or word in _CHINESE_CONJUNCTIONS.split():
             return _Kind.KNOWN | _Kind.CONJUNCTION
