@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from urllib.parse import urlsplit
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -48,6 +49,8 @@ class Rows:
         self.public_name = data if isinstance(data, str) else ""
         if isinstance(data, str | os.PathLike) and Path(data).exists():
             self.public_name = Path(data).resolve().name
+        elif is_url(self.public_name):  # Nor an address's password or signature.
+            self.public_name = Path(urlsplit(self.public_name).path).name
         self._wanted = [self.columns[field] for field in self.required[0]]
         self._reading = Reading(self._wanted[0], encoding)
         splits = open_splits(data, self._reading)

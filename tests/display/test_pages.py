@@ -147,3 +147,14 @@ def test_a_report_shows_text_as_text_and_folds_a_long_one(visit):
     page.locator(".skipped").click()
     assert page.locator(".text").all_text_contents() == [HOSTILE, long]
     assert page.evaluate("window.hacked") is None
+
+
+def test_a_sentence_on_two_subjects_has_each_phrase_coloured(visit):
+    text = "The soup was cold, but the band played well."
+    Path("domains.yaml").write_text("[food, music]")
+    page = visit(text, "detect", "--domains", "domains.yaml")
+    assert page.text_content(".text") == text
+    coloured = page.locator(".phrase[data-domain]")
+    assert coloured.all_text_contents() == ["The soup was cold,", "but the band played well."]
+    page.get_by_role("button", name="music").click()
+    assert coloured.all_text_contents() == ["but the band played well."]

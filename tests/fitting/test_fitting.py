@@ -263,3 +263,11 @@ def test_fitting_needs_no_extra(tmp_path):
         f"print(*domainlens.train_detector({texts()}, sys.argv[1], domains={NAMES}).findings)"
     )
     assert python("-c", script, tmp_path).split() == NAMES
+
+
+def test_a_card_does_not_give_away_the_datas_address(tmp_path):
+    data = shutil.copy(EXAMPLES / "cafe.csv", tmp_path)
+    train_detector(Path(data).as_uri(), tmp_path / "model", domains=EXAMPLES / "aspects.yaml")
+    card = (tmp_path / "model" / "README.md").read_text()
+    assert "cafe" in card
+    assert "file:" not in card

@@ -1,0 +1,1 @@
+from domainlens import DetNetConfig, DetNetForDomainDetection, DetNetProcessor  # noqa: F401
