@@ -117,15 +117,15 @@ def _show_overview(result: "Report") -> None:
     from domainlens.reporting import figures
 
     unit, rows = result["unit"], []
-    titles = list(figures.opinions(next(iter(result["domains"].values()))))
     for name, one in [*result["domains"].items(), ("(no domain)", result["other"])]:
         interval = [figures.interval(one["estimate"])] if one["estimate"] else []
         words = ", ".join(one.get("words", ())[:_WORDS_SHOWN])
-        opinions = figures.opinions(one)
-        cells = [opinions.get(title, "") for title in titles]
-        rows.append([name, figures.figure(result, one, unit), *interval, *cells, words])
+        rows.append([name, figures.figure(result, one, unit), *interval, words])
     sizes = [f"share of {unit}s", "95% interval"] if interval else ["rough size"]
-    show(table(["domain", *sizes, *titles, "telling words"], rows))
+    show(table(["domain", *sizes, "telling words"], rows))
+    opinions = [{"domain": name} | figures.opinions(one) for name, one in result["domains"].items()]
+    if len(opinions[0]) > 1:
+        show(table([*opinions[0]], [[*one.values()] for one in opinions]))
     lines = [f"{one['domain']} {figures.described(one)}." for one in result["changes"]]
     if result["blank"]:
         lines.append(f"Blank, and in no share: {result['blank']:,}.")

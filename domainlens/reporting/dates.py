@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 
 from dateutil.parser import parse
@@ -21,6 +21,8 @@ _MAY_BE_A_DATE = re.compile(
 _ZONE = re.compile(r"(?<=\d\d:\d\d)(.*?) *(?:\(.*\)|\[.*\])$")
 _LONGEST = 80
 _MONTHS = 12
+# A spreadsheet's date that lost its format is a number of days: these are 1982 to 2064.
+_EXCEL_EPOCH, _SERIALS = date(1899, 12, 30), range(30_000, 60_000)
 
 
 class Date(NamedTuple):
@@ -34,7 +36,8 @@ def read_dates(values: Collection[str], where: str, numbers_too: bool) -> dict[s
     """Those of the values that are dates, in the time zone in which each is written.
 
     Args:
-        numbers_too: Take 20310305 and Unix times for dates. They might as well be ids.
+        numbers_too: Take 20310305, Unix times and Excel's serial numbers for dates. They might
+            as well be ids.
     """
     read = {value: _read(value, False, numbers_too) for value in values}
     dates = {value: one for value, one in read.items() if one}
@@ -81,6 +84,8 @@ def _from_number(value: str) -> Date | None:
     whole = value.partition(".")[0]
     if len(whole) == len("20310305"):
         return Date(date.fromisoformat(whole))
-    if len(whole) in (10, 13):  # Seconds or milliseconds.
+    if int(whole) in _SERIALS:
+        return Date(_EXCEL_EPOCH + timedelta(int(whole)))
+    if len(whole) in (10, 13) and whole[0] in "12":  # Seconds or milliseconds.
         return Date(datetime.fromtimestamp(int(whole[:10]), UTC).date())
     return None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from statistics import fmean
+from unicodedata import normalize
 
 from ..errors import InputError
 from ..reading.columns import Row
@@ -13,7 +14,7 @@ from .sources import name_of, source_id
 Ratings = Sequence[float | None]
 
 # 4,5 is four and a half. 4,500 might be anything.
-_NUMBER = re.compile(r"[-+]?(?:\d{1,15}(?:\.\d+|,\d\d?)?|\.\d+)")
+_NUMBER = re.compile(r"[-+]?(?:\d{1,15}(?:\.\d+|,\d\d?)?|\.\d+)(?:[eE][-+]?\d\d?)?")
 _NOT_RATED = (BLANK, "-", "n/a", "#n/a", "na", "nan", "null")
 
 
@@ -23,7 +24,7 @@ def read_ratings(sources: list[FileDocument], column: str) -> Ratings:
     for source, value in zip(sources, values, strict=True):
         if value.casefold() in _NOT_RATED:
             ratings.append(None)
-        elif _NUMBER.fullmatch(number := value.replace("\u2212", "-")):
+        elif _NUMBER.fullmatch(number := normalize("NFKC", value).replace("\u2212", "-")):
             ratings.append(float(number.replace(",", ".")))
         else:
             raise InputError(

@@ -1,5 +1,6 @@
 """Where a page draws each domain's line over the periods, in hundredths of the chart's sides."""
 
+import math
 from dataclasses import dataclass
 
 from ..reading.columns import Row
@@ -42,7 +43,8 @@ def timeline(report: Row) -> tuple[dict[str, list[Point]], float]:
         return share, interval.get("low", share), interval.get("high", share)
 
     full = [period for period in times if texts[period] >= FEW_TEXTS] or list(times)
-    top = max((shares(period, name)[2] for period in full for name in names), default=0) or 1
+    highest = max((shares(period, name)[2] for period in full for name in names), default=0)
+    top = math.ceil(10 * highest) / 10 or 1
 
     def point(period: str, name: str) -> Point:
         figure = figures.figure(groups[period], groups[period]["domains"][name], unit)

@@ -21,6 +21,9 @@ _MOST_PHRASES, _MOST_FOR_A_DOMAIN = 1500, 300
 # A phrase is on a side with this probability. A classifier that knows no "neutral" is that sure of
 # much that is neither, so quotations come only from this share of a side, its surest.
 _CLEAR, _QUOTABLE = 0.99, 0.25
+# The surest of a few stray complaints may be none. So a side with less than this share of its
+# domain is quoted only where it is also among the surest of the whole report.
+_LARGE = 1 / 3
 _QUOTATIONS = 3
 
 
@@ -44,15 +47,19 @@ def add_tones(
     """To each domain, the `tone` of as many phrases as were `read`."""
     names = list(report["domains"])
     members, left = collection.members(report["unit"]), _MOST_PHRASES
+    read = {}
     # Smallest first, so that the large ones get what the small ones leave.
     for at, name in enumerate(sorted(names, key=lambda name: (len(members[name]), name))):
         progress("Reading the tone", at / len(names))
         sample = _sample(members[name], min(_MOST_FOR_A_DOMAIN, max(1, left // (len(names) - at))))
         phrases = [_phrase_on(name, sentence) for sentence in sample]
-        chances = classifier([phrase.words for phrase in phrases])
-        sides = {side: _side(phrases, chances[:, column]) for column, side in enumerate(SIDES)}
-        report["domains"][name]["tone"] = sides | {"read": len(phrases)}
+        read[name] = phrases, classifier([phrase.words for phrase in phrases]).T
         left -= len(phrases)
+    everywhere = np.hstack([chances for _, chances in read.values()])
+    bars = [np.quantile([_CLEAR, *one[one >= _CLEAR]], 1 - _QUOTABLE) for one in everywhere]
+    for name, (phrases, chances) in read.items():
+        sides = {side: _side(phrases, chances[at], bars[at]) for at, side in enumerate(SIDES)}
+        report["domains"][name]["tone"] = sides | {"read": len(phrases)}
 
 
 def _sample(sentences: list[Sentence], size: int) -> list[Sentence]:
@@ -73,11 +80,15 @@ def _phrase_on(name: str, sentence: Sentence) -> _Phrase:
     return _Phrase(sentence, max(spans, key=lambda one: one[1] - one[0], default=whole))
 
 
-def _side(phrases: Sequence[_Phrase], chances: np.ndarray) -> Row:
-    clear = np.flatnonzero(chances >= _CLEAR)
-    distinct = {phrases[at].words: phrases[at] for at in clear[(-chances[clear]).argsort()]}
-    quotable = [*distinct.values()][: math.ceil(_QUOTABLE * len(distinct))]
+def _side(phrases: Sequence[_Phrase], chances: np.ndarray, bar: float) -> Row:
+    """`bar` is the probability that a quotation needs, unless the side is a large one."""
+    clear: list[int] = np.flatnonzero(chances >= _CLEAR).tolist()
+    share = len(clear) / max(len(phrases), 1)
+    # Out of its sentence, "nothing fancy" may pass for a complaint.
+    usable = [at for at in clear if phrases[at].words == phrases[at].sentence.words] or clear
+    ranked = sorted({phrases[at].words: at for at in usable}.values(), key=lambda at: -chances[at])
+    surest = ranked[: min(math.ceil(_QUOTABLE * len(ranked)), 2 * _QUOTATIONS)]
+    quotable = [phrases[at] for at in surest if chances[at] >= bar or share >= _LARGE]
     documents = [Document.from_sentences([phrase.words]) for phrase in quotable]
     chosen = summarize_together(documents, Budget(_QUOTATIONS)) if documents else []
-    summary = [quotable[at].cited() for at, _ in chosen]
-    return {"share": len(clear) / max(len(phrases), 1), "summary": summary}
+    return {"share": share, "summary": [quotable[at].cited() for at, _ in chosen]}
