@@ -31,15 +31,19 @@ def focus_above(floor: float, scores: np.ndarray, pool: Pool) -> Focus:
 
 
 def described_focus(pool: Pool, domain: str, sentences: Features, whole: Features) -> Focus:
-    """For a domain that is given at run time, from its `described_features`."""
+    """For a domain that is given at run time, from its `described_features`.
+
+    The verdict denies about one in four of the domains that a text has, so it only warns. The
+    summary shrinks to the nearest sentence where none has any sign of the domain.
+    """
     logits, weights = weigh("in a domain", sentences), WEIGHTS["summary for a domain"]
-    logits -= logits[pool.eligible].max()
-    chance = float(expit(weigh("has a domain", whole)))
+    best, chance = logits[pool.eligible].max(), float(expit(weigh("has a domain", whole)))
+    doubt = f"No sentence is clearly in the domain {domain!r}" if best > 0 else _none_in(domain)
     return Focus(
-        chance * np.exp(logits.clip(max=0)),
-        candidates=within_reach(logits, pool.eligible, weights["reach"] if chance > 0.5 else 0),
-        pull=weights["pull"] * logits,
-        shortfall=None if chance > 0.5 else _none_in(domain),
+        chance * np.exp((logits - best).clip(max=0)),
+        candidates=within_reach(logits, pool.eligible, weights["reach"] if best > 0 else 0),
+        pull=weights["pull"] * (logits - best),
+        shortfall=None if chance > 0.5 else doubt,
         is_strict=True,
     )
 
