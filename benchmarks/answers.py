@@ -11,7 +11,6 @@ from questions import (
     CROSS_ENCODER,
     ENGLISH,
     FOREIGN,
-    MULTILINGUAL_CROSS_ENCODER,
     MULTILINGUAL_ENCODER,
     Asked,
     Remembered,
@@ -78,6 +77,6 @@ for name in arguments.sets:
     model = MULTILINGUAL_ENCODER if name in FOREIGN else MINILM
     print_row(name, "BM25", *measure(bm25, asked, False))
     print_row(name, f"cosine, {model}", *measure(partial(cosine, model), asked, False))
-    usual = [MULTILINGUAL_CROSS_ENCODER if name in FOREIGN else CROSS_ENCODER, model]
+    usual = [model] if name in FOREIGN else [CROSS_ENCODER, model]
     for reranker in [None, *(usual if arguments.rerankers is None else arguments.rerankers)]:
         print_row(name, reranker or "domainlens", *measure(partial(ours, reranker), asked, True))

@@ -18,7 +18,6 @@ from domainlens.processing.document import Document, as_document
 
 CROSS_ENCODER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-MULTILINGUAL_CROSS_ENCODER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 ENGLISH, FOREIGN = ("xquad-en", "policyqa"), ("xquad-de", "xquad-zh")
 
 

@@ -89,7 +89,8 @@ class ExtractiveSummarizationPipeline(SummaryPipeline):
         elif request.reranker is None and any(map(self._cannot_read, texts)):
             message = (
                 "This model reads English only, so the question was matched by its spelling. Give "
-                "a multilingual reranker: --reranker cross-encoder/mmarco-mMiniLMv2-L12-H384-v1."
+                "a multilingual reranker: --reranker "
+                "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2."
             )
             warnings.warn(message, DomainLensWarning, stacklevel=2)
 
