@@ -70,19 +70,20 @@ def trial(source: str, train: list[Row], test: list[Row], names: list[str]) -> T
 
 
 def trials(data: Path) -> list[Trial]:
-    """Each set's uneven tasks, one of each shape, and `mams` and the passages as they are.
+    """A third of the uneven tasks, and as they are the passages, `mams` and two sets of many names.
 
-    A third of the tasks have 30 labels. Each also meets a few texts of a kind that it has not seen.
+    A quarter of the tasks have 30 labels. Each also meets a few texts of an unseen kind.
     """
     made, reviews = [], rows(data, "passages/oposum-boots/train")[:STRANGE_TEXTS]
     strange = [{"text": max(row["sentences"], key=len), "labels": []} for row in reviews]
-    for number, task in enumerate(rows(data, "uneven/validation")[::2]):
-        train, rest = shown(task, 30 * (number % 3 == 0))
+    for number, task in enumerate(rows(data, "uneven/validation")[::3]):
+        train, rest = shown(task, 30 * (number % 4 == 0))
         test = [{"text": task["texts"][at], "labels": task["labels"][at]} for at in rest]
         made.append(trial(task["id"].split("-")[0], train, test + strange, task["domains"]))
-    for group, name in [("several", "mams"), *(("passages", one) for one in GROUPS["passages"])]:
+    sets = [("single", "banking77"), ("single", "hwu64"), ("several", "mams")]
+    for group, name in sets + [("passages", one) for one in GROUPS["passages"]]:
         whole = make_task(data, group, name, CASES["open"], "validation")
-        made.append(trial(name, whole.train, whole.test, whole.names))
+        made.append(trial(f"whole {name}", whole.train, whole.test, whole.names))
     return made
 
 

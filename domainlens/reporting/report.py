@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from ..configuration.presets import DETECTOR_PRESETS
@@ -20,6 +21,7 @@ from ..reading.files import Reading
 from ..writing import check_output, replacing
 from ..writing.cells import to_json
 from ..writing.file_names import with_short_names
+from ..writing.files import check_replaceable
 from .as_page import report_page
 from .as_workbook import write_workbook
 from .contents import contents
@@ -44,17 +46,22 @@ class Report(dict[str, Any]):
     """A report's JSON, which can also save itself and ask for corrections.
 
     Args:
-        content, collection, sheet: Given by `domainlens.report`, which is the way to make one.
+        content, collection, sheet, inputs: Given by `domainlens.report`, which is the way to make one.
 
     Attributes:
         detector: The pipeline that labelled the texts.
     """
 
     def __init__(
-        self, content: dict[str, Any], collection: LabelledTexts, sheet: ReviewSheet
+        self,
+        content: dict[str, Any],
+        collection: LabelledTexts,
+        sheet: ReviewSheet,
+        inputs: set[Path],
     ) -> None:
         super().__init__(content)
         self.detector, self._collection, self._sheet = collection.detector, collection, sheet
+        self._inputs = inputs
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a page, a workbook or JSON, as `path` ends in `.html`, `.xlsx` or `.json`.
@@ -62,7 +69,7 @@ class Report(dict[str, Any]):
         Args:
             path: The file. One that is there stays as it is until the new one is whole.
         """
-        suffix = check_output(path, REPORT_FORMATS)
+        suffix = check_output(path, REPORT_FORMATS, self._inputs)
         with replacing(path) as stream:
             if suffix == ".xlsx":
                 write_workbook(stream, str(path), self, self._collection)
@@ -88,6 +95,7 @@ class Report(dict[str, Any]):
             path: An `.xlsx` or `.csv` file.
             count: How many new rows to ask about.
         """
+        check_replaceable(path, self._inputs)
         write_review(path, self.review(count), list(self["domains"]))
 
 
@@ -142,7 +150,9 @@ def report(
 
     progress("Reading", 0)
     reading = Reading(text_column, max_characters=max_characters)
-    sources = with_short_names(read_sources(documents, reading))
+    sources = read_sources(documents, reading)
+    inputs = {Path(file).absolute() for file in {one.place.get("file") for one in sources} if file}
+    sources = with_short_names(sources)
     title = name_of(sources)
     groups = group_members(sources, by, every)
     ratings = None if rating is None else read_ratings(sources, rating)
@@ -180,4 +190,4 @@ def report(
         add_ratings(content, ratings)
     if classifier:
         add_tones(content, collection, classifier, progress)
-    return Report(content, collection, ReviewSheet(collection, sample, given))
+    return Report(content, collection, ReviewSheet(collection, sample, given), inputs)

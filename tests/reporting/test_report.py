@@ -131,3 +131,12 @@ def test_a_failure_leaves_the_earlier_output(cafe, tmp_path, monkeypatch):
     with pytest.raises(InputError, match="Excel holds"):
         cafe.save(tmp_path / "out.xlsx")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_a_report_is_not_saved_over_its_input(tmp_path):
+    (file := tmp_path / "texts.json").write_text(given := '[{"text": "The court met today."}]')
+    made = domainlens.report(file)
+    for save in (made.save, made.save_review):
+        with pytest.raises(domainlens.InputError, match="overwrite an input"):
+            save(file)
+    assert file.read_text() == given
