@@ -46,7 +46,7 @@ class Report(dict[str, Any]):
     """A report's JSON, which can also save itself and ask for corrections.
 
     Args:
-        content, collection, sheet, inputs: Given by `domainlens.report`, which is the way to make one.
+        content, collection, sheet, inputs: Given by `domainlens.report`, which makes one.
 
     Attributes:
         detector: The pipeline that labelled the texts.
