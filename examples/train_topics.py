@@ -58,6 +58,7 @@ if __name__ == "__main__":
         arguments.output,
         domains=Path(__file__).with_name("topics.yaml"),
         **({"encoder": ENCODER, "english_only": True} if arguments.distil else {}),
+        phrase_cost=1.0,  # A sentence of news seldom has two subjects.
         mixed_precision=arguments.mixed_precision,
         card={
             "data": CREDITS,

@@ -151,7 +151,7 @@ _FITTING_SETTINGS = {
     *("word_encoder", "embedding_size", "english_only", "language", "name_templates"),
     *("encoder_name", "encoder_revision", "encoder_layers", "encoder_pooling"),
     *("encoder_prefix_ids", "sentence_threshold", "word_threshold"),
-    *("run_time_threshold", "threshold_fading"),
+    *("run_time_threshold", "threshold_fading", "phrase_cost"),
 }
 # What fitting changes in a lexical preset.
 FITTING: Preset = {

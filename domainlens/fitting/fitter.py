@@ -78,9 +78,11 @@ class Fitter:
         training: TrainingSet,
         recipe: Recipe,
         teacher: Teacher | None = None,
-        settings: FitSettings | None = None,
     ) -> None:
-        self.training, self.recipe, self.settings = training, recipe, settings or FitSettings()
+        self.training, self.recipe = training, recipe
+        self.settings = FitSettings(
+            phrase_cost=recipe.fields.get("phrase_cost", FitSettings.phrase_cost)
+        )
         if not recipe.fields.get("lexical"):
             raise InputError(f"The preset {recipe.preset} cannot be fitted. Use train_detector.")
         fields, longest = (

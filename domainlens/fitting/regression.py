@@ -21,7 +21,11 @@ class Regression:
 
     def __call__(self, texts: Texts) -> np.ndarray:
         """[texts, domains], what to add to the prior's logits."""
-        return texts.vectors @ self.vector_weights + texts.terms @ self.term_weights + self.bias
+        return (
+            _product(texts.vectors, self.vector_weights)
+            + texts.terms @ self.term_weights
+            + self.bias
+        )
 
 
 def regress(
@@ -48,13 +52,13 @@ def regress(
     wanted = torch.from_numpy(targets)
 
     def current() -> Regression:
-        return Regression(values[:width], values[width:-1], to_bias @ values)
+        return Regression(values[:width], values[width:-1], _product(to_bias, values))
 
     def loss() -> float:
         logs = functional.pad(torch.from_numpy(prior + current()(texts)), (0, 1)).log_softmax(dim=1)
         errors = (logs.exp() - wanted)[:, :-1].contiguous().numpy()
         slopes[:] = penalty * values + np.outer(to_bias, errors.sum(axis=0))
-        slopes[:width] += texts.vectors.T @ errors
+        slopes[:width] += _product(texts.vectors.T, errors)
         slopes[width:-1] += texts.terms.T @ errors
         return float(penalty * table.square().sum() / 2 - (wanted * logs).sum())
 
@@ -67,3 +71,8 @@ def regress(
     )
     optimizer.step(loss)
     return current()
+
+
+def _product(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """By torch, as the optimizer's steps are: NumPy's idle threads would spin against its own."""
+    return (torch.from_numpy(left) @ torch.from_numpy(right)).numpy()

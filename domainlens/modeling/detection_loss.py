@@ -46,8 +46,7 @@ class DetectionLoss(nn.Module):
         known = labels[:, 0] != IGNORED
         logits = scores[known].float()
         if self.config.fitted:
-            scale = 2 if self.config.probabilistic else _FITTED_SCALE  # Then they are log-odds.
-            logits = scale * logits.clamp(-_ALMOST_ONE, _ALMOST_ONE).atanh()
+            logits = _FITTED_SCALE * logits.clamp(-_ALMOST_ONE, _ALMOST_ONE).atanh()
         if self.log_scale is not None:
             logits = logits * (self.log_scale + _FIRST_LOG_SCALE).exp()
         weights = self.config.positive_weights
