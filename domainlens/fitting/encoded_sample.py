@@ -100,21 +100,18 @@ class EncodedSample:
         return Texts.joined(parts)
 
     def sentences(self, chosen: Sequence[int]) -> Texts:
-        features, parts = self.model.model.encoder.sentence_features, []
-        for encoded, text in self.read(chosen):
-            lengths = text.sentence_lengths
-            parts.append(self._as_texts(features(encoded, text), text.input_ids, lengths))
-        return Texts.joined(parts)
+        return Texts.joined([*map(self._sentences_of, self.packed(chosen))])
 
     def phrases(self, chosen: Sequence[int]) -> tuple[Texts, np.ndarray]:
         """The phrases of the chosen texts, and how many each sentence has."""
-        encoder, parts, counts = self.model.model.encoder, [], []
-        for text in self.packed(chosen):
-            encoded = encoder(self.model.model.word_encoder, parted := text.by_phrase(), False)
-            features = encoder.sentence_features(encoded, parted)
-            parts.append(self._as_texts(features, text.input_ids, parted.sentence_lengths))
-            counts.append(text.phrase_counts.numpy())
-        return Texts.joined(parts), np.concatenate(counts)
+        packed = list(self.packed(chosen))
+        phrases = Texts.joined([self._sentences_of(text.by_phrase()) for text in packed])
+        return phrases, torch.cat([text.phrase_counts for text in packed]).numpy()
+
+    def _sentences_of(self, text: PackedText) -> Texts:
+        encoder, word_encoder = self.model.model.encoder, self.model.model.word_encoder
+        features = encoder.sentence_features(encoder(word_encoder, text, False), text)
+        return self._as_texts(features, text.input_ids, text.sentence_lengths)
 
     def _as_texts(self, features: Features, input_ids: Tensor, tokens: Tensor) -> Texts:
         vectors, terms, weights, lengths = (one.numpy() for one in vars(features).values())

@@ -71,7 +71,8 @@ def _odd_sizes(findings: dict[str, Finding], shown: set[str]) -> Iterator[str]:
 
 def _twins(sample: EncodedSample, chosen: Sequence[int], shown: set[str]) -> Iterator[str]:
     """Domains that have only their names to tell them apart, and whose names do not."""
-    vectors, names = sample.documents(chosen).vectors, sample.names
+    vectors = np.vstack([encoded.document_vectors.numpy() for encoded, _ in sample.read(chosen)])
+    names = sample.names
     profiles = unit(names @ (vectors - vectors.mean(axis=0)).T)
     are_alike = (names @ names.T > _TWINS[0]) & (profiles @ profiles.T > _TWINS[1])
     domains = sample.model.config.domains

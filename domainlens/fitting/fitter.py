@@ -85,10 +85,8 @@ class Fitter:
         )
         if not recipe.fields.get("lexical"):
             raise InputError(f"The preset {recipe.preset} cannot be fitted. Use train_detector.")
-        fields, longest = (
-            recipe.fields | training.fields | FITTING,
-            recipe.overrides.get("max_sentences"),
-        )
+        fields = recipe.fields | training.fields | FITTING
+        longest = recipe.overrides.get("max_sentences")
         limits = LIMITS[fields["word_encoder"]]
         limits = replace(limits, rows=min(limits.rows, MOST_CELLS // len(fields["domains"])))
         reading = limits, recipe.settings.seed, longest, fields.get("language")

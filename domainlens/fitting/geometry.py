@@ -19,14 +19,14 @@ def unit(vectors: np.ndarray) -> np.ndarray:
 def neighbour_means(vectors: np.ndarray, count: int) -> sparse.csr_array:
     """[texts, texts]. Multiplying by it averages a value over each text's nearest neighbours."""
     edges = np.linspace(0, len(vectors), len(vectors) // _BLOCK + 2).astype(int)
-    blocks = [neighbour_links(vectors[start:end], count) for start, end in pairwise(edges)]
+    blocks = [_neighbour_links(vectors[start:end], count) for start, end in pairwise(edges)]
     links = sparse.block_diag(blocks, format="csr")
     # A text that is near to everything should not speak for everything.
     links = links @ sparse.diags_array(links.sum(axis=1) ** -0.5)
     return sparse.csr_array(sparse.diags_array(1 / links.sum(axis=1)) @ links, dtype=np.float32)
 
 
-def neighbour_links(vectors: np.ndarray, count: int) -> sparse.csr_array:
+def _neighbour_links(vectors: np.ndarray, count: int) -> sparse.csr_array:
     """[texts, texts], by cosine. A link is 2 if each text is among the other's nearest."""
     directions = torch.from_numpy(unit(vectors))
     similarity = (directions @ directions.T).fill_diagonal_(-np.inf)
@@ -39,11 +39,11 @@ def neighbour_links(vectors: np.ndarray, count: int) -> sparse.csr_array:
 
 def clusters(vectors: np.ndarray, count: int) -> np.ndarray:
     """[texts, clusters], true for each text's own."""
-    nearest = (vectors @ cluster_centres(unit(vectors), count).T).argmax(axis=1)
+    nearest = (vectors @ _cluster_centres(unit(vectors), count).T).argmax(axis=1)
     return nearest[:, None] == np.arange(count)
 
 
-def cluster_centres(vectors: np.ndarray, count: int) -> np.ndarray:
+def _cluster_centres(vectors: np.ndarray, count: int) -> np.ndarray:
     """Spherical k-means, started from evenly spaced texts."""
     centres = vectors[:: max(len(vectors) // count, 1)][:count]
     for _ in range(_KMEANS_ROUNDS):

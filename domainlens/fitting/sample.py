@@ -72,7 +72,7 @@ def read_sample(
         # Of rows that differ only in case or spacing, the same one is kept in any order.
         if (at := chosen.get(_key(row, seed))) is not None:
             kept[at] = min(row, kept.get(at, row), key=_text)
-    longest = max_sentences or max(_FEWEST_SENTENCES, limits.sentences // max(len(kept), 1))
+    longest = max_sentences or max(_FEWEST_SENTENCES, limits.sentences // len(kept))
     texts, shortened = [], 0
     for at in range(len(kept)):
         row = kept.pop(at)

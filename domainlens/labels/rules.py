@@ -9,7 +9,7 @@ import numpy as np
 from ..configuration.configuration_detnet import DetNetConfig
 
 # Among domains that are only named, a label needs this share of the best one's lead over zero.
-NEAR_THE_BEST = 0.9
+_NEAR_THE_BEST = 0.9
 # A phrase gives its sentence its best domain if that has this lead, for each other phrase.
 _CLEAR_LEAD = 0.1
 # Scores are bounded by tanh, and leads are compared before it. This keeps its inverse finite.
@@ -60,7 +60,7 @@ def _leads(scores: np.ndarray) -> np.ndarray:
 
 def _near_the_best(scores: np.ndarray) -> np.ndarray:
     leads = _leads(scores)
-    return leads >= NEAR_THE_BEST * leads.max(axis=1, keepdims=True)
+    return leads >= _NEAR_THE_BEST * leads.max(axis=1, keepdims=True)
 
 
 def _won(phrases: list[np.ndarray]) -> np.ndarray:
