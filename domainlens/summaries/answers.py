@@ -20,6 +20,8 @@ from .weights import WEIGHTS, Features, at, weigh
 RERANKED = 10
 # In sentences.
 _NEARBY = 3.0
+# A paraphrase of an answer mostly gets less than an even chance, but seldom less than this.
+_HOPELESS = 0.01
 
 
 @runtime_checkable
@@ -77,12 +79,13 @@ def question_focus(
         follow.sort(key=lambda position: -scores[position])
     weights = WEIGHTS["summary for a question"]
     mass = np.inf if cited or question.is_about_the_whole else weights["mass"]
+    answers = "answers" if chance < _HOPELESS else "clearly answers"
     return Focus(
         scores,
         candidates=nucleus(logits, positions, mass),
         pull=weights["pull"] * logits,
         answer=[best, *(position for position in follow if scores[position])],
-        shortfall=None if chance > 0.5 else f"No sentence answers {question.text!r}",
+        shortfall=None if chance > 0.5 else f"No sentence {answers} {question.text!r}",
     )
 
 

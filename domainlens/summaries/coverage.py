@@ -6,6 +6,7 @@ from .weights import WEIGHTS
 
 _USUAL_WORDS = 20
 # A sentence with more than this share of its words already in the summary begins to echo it.
+# ROUGE is level from 0.5 up, but without it one news summary in a hundred repeats itself.
 _USUAL_OVERLAP = 0.6
 
 

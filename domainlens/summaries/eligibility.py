@@ -1,7 +1,7 @@
 """Which sentences a summary may use, and how each reads once it is lifted out of its text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from ..processing.document import Document
 from ..processing.sentences import plain
@@ -9,7 +9,7 @@ from ..processing.speakers import SPEAKER, without_time
 from ..processing.stems import FUNCTION_STEMS, SMALL_TALK_STEMS, stems
 from ..processing.words import has_words
 from .passages import BULLET, is_a_reply, is_fence
-from .tables import key_figures, table_rows
+from .tables import TableRow
 
 _PUNCTUATION = bytes(byte for byte in range(128) if not chr(byte).isalnum())
 
@@ -55,9 +55,9 @@ def eligible_sentences(document: Document) -> list[int]:
     return _distinct(document, lambda index: document.units[index].is_content)
 
 
-def answering_sentences(document: Document) -> list[int]:
+def answering_sentences(document: Document, rows: Mapping[int, TableRow]) -> list[int]:
     """The same, with captions, code, the rows of tables below their headers, and every reply."""
-    rows, labels = table_rows(document), set(key_figures(document).values())
+    labels = {row.label for row in rows.values()}
 
     def may_answer(index: int) -> bool:
         if (unit := document.units[index]).kind in ("caption", "code"):

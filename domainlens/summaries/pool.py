@@ -1,7 +1,7 @@
 """The sentences that one summary is drawn from."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import accumulate
 
@@ -11,7 +11,7 @@ from ..processing.document import Document
 from .eligibility import answering_sentences, eligible_sentences, summary_line
 from .passages import is_a_reply
 from .sections import in_apparatus
-from .tables import TableRow, key_figures, table_rows
+from .tables import TableRow, table_rows
 
 
 class Pool:
@@ -48,9 +48,13 @@ class Pool:
         documents = self.documents
         return cache(lambda number: table_rows(documents[number]))
 
+    @property
+    def _all_rows(self) -> Iterable[dict[int, TableRow]]:
+        return map(self._rows_of, range(len(self.documents)))
+
     @cached_property
     def eligible(self) -> list[int]:
-        return self._positions(eligible_sentences)
+        return self._positions(map(eligible_sentences, self.documents))
 
     @cached_property
     def body(self) -> list[int]:
@@ -60,16 +64,16 @@ class Pool:
 
     @cached_property
     def answerable(self) -> list[int]:
-        return self._positions(answering_sentences)
+        return self._positions(map(answering_sentences, self.documents, self._all_rows))
 
     @cached_property
     def asked(self) -> list[int]:
         """The questions that the next sentence replies to."""
         return [at - 1 for at in self.answerable if is_a_reply(*self.sentence(at))]
 
-    def _positions(self, indices: Callable[[Document], list[int]]) -> list[int]:
-        pairs = zip(self.starts, self.documents, strict=False)
-        return [start + index for start, document in pairs for index in indices(document)]
+    def _positions(self, by_document: Iterable[list[int]]) -> list[int]:
+        pairs = zip(self.starts, by_document, strict=False)
+        return [start + index for start, indices in pairs for index in indices]
 
     @cached_property
     def owners(self) -> np.ndarray:
@@ -91,14 +95,15 @@ class Pool:
     @cached_property
     def headings(self) -> np.ndarray:
         """[sentences], the position of the heading that each stands under, or -1."""
-        headings, marked = self._positions(_headings), np.full(len(self), -1)
+        headings = self._positions(map(_headings, self.documents, self._all_rows))
+        marked = np.full(len(self), -1)
         marked[headings] = headings
         nearest = np.maximum.accumulate(marked)
         return np.where(self.owners[nearest] == self.owners, nearest, -1)
 
 
-def _headings(document: Document) -> list[int]:
+def _headings(document: Document, rows: Mapping[int, TableRow]) -> list[int]:
     """A key figure and its label may be set in a heading's type, but head nothing."""
-    shown = {index for pair in key_figures(document).items() for index in pair}
+    shown = {*rows, *(row.label for row in rows.values())}
     units = enumerate(document.units)
     return [index for index, unit in units if unit.kind == "heading" and index not in shown]

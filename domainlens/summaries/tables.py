@@ -24,11 +24,13 @@ class TableRow:
         cells: Each column's text.
         header: The cells of its table's first row, unless it is that row.
         has_header: Two columns may be names and values, with no header, unless Markdown says so.
+        label: For a key figure, the index of the sentence that names it.
     """
 
     cells: list[str]
     header: list[str]
     has_header: bool
+    label: int | None = None
 
     @property
     def may_answer(self) -> bool:
@@ -66,13 +68,13 @@ def table_rows(document: Document) -> dict[int, TableRow]:
             header = cells
         has_header = len(header) > 2 or sentence.startswith("|")
         rows[index] = TableRow(cells, [] if is_first else header, has_header)
-    for figure, label in key_figures(document).items():
+    for figure, label in _key_figures(document).items():
         cell, name = document.sentences[figure], document.sentences[label].rstrip(": ")
-        rows[figure] = TableRow([cell], [name], has_header=True)
+        rows[figure] = TableRow([cell], [name], has_header=True, label=label)
     return rows
 
 
-def key_figures(document: Document) -> dict[int, int]:
+def _key_figures(document: Document) -> dict[int, int]:
     """The index of each figure that is set on a line of its own, and that of its label.
 
     A label may stand above its figure or below. Where it could be either, there is none.

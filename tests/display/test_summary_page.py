@@ -45,7 +45,7 @@ def test_an_answer_opens_at_its_place_in_a_long_document(visit):
 def test_what_only_comes_nearest_is_not_shown_as_an_answer(visit):
     page = visit(HEALTH, "summarize", "--query", query := f"What is the price? {HOSTILE}")
     assert query in page.text_content(".asked")
-    assert (page.text_content(".caution"), lines(page)) == ("No answer was found.", [])
+    assert (page.text_content(".caution"), lines(page)) == ("No clear answer was found.", [])
     page.get_by_text("Show what comes nearest").click()
     page.locator("li button").click()
     assert page.get_attribute("[aria-current]", "data-tag") == "only the nearest"

@@ -60,6 +60,13 @@ def test_a_query_that_nothing_answers_says_so(summarize):
     assert max(result["scores"]) < 0.5
 
 
+def test_a_paraphrase_that_is_missed_is_doubted_and_not_denied(summarize):
+    with pytest.warns(DomainLensWarning, match="No sentence clearly answers"):
+        result = summarize(LEASE, query="Can I have a dog?")
+    assert not result["answered"]
+    assert result["summary_text"].startswith("Small animals")
+
+
 def test_a_domain_says_whether_the_text_has_it(summarize_domain):
     assert summarize_domain(MIXED, domain="law")["answered"] is True
     assert summarize_domain(MIXED, domain="law", exact=True)["answered"] is True
