@@ -107,6 +107,8 @@ def main() -> None:
     summarizers = {
         "sumy's LexRank": partial(rate, lexrank, few),
         "summarizer-fast": ours("summarizer-fast", news),
+        "summarizer-accurate": ours("summarizer-accurate", few),
+        "summarizer-accurate, onnx": ours("summarizer-accurate", few, backend="onnx"),
     }
     compare(summarizers, rounds)
     command_times(news[0], rounds)
